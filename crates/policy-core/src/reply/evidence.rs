@@ -1,0 +1,118 @@
+//! What an error says, whatever its envelope: its codes, its prose and its numbers.
+
+use super::Ending;
+use crate::{
+    Cause, Json,
+    duration::parse_ms,
+    json::{Look, parse},
+};
+
+/// The keys under which providers put machine-readable words.
+const CODE_KEYS: &[&str] = &[
+    "code",
+    "type",
+    "status",
+    "reason",
+    "error",
+    "error_type",
+    "error_code",
+    "limit_source",
+    "param",
+    "loc",
+    "title",
+];
+/// Keys that echo the request or hold the model's words, and so say nothing of the error.
+const IGNORED_KEYS: &[&str] = &["input", "output", "content", "delta", "tools", "model"];
+/// No provider needs more to name its error, and it bounds the work on a hostile one.
+const MAX_PROSE_BYTES: usize = 16 << 10;
+const MAX_CODES: usize = 64;
+
+/// All text is in lower case. None of it leaves the `reply` module.
+#[derive(Default)]
+pub(super) struct Evidence {
+    pub codes: Vec<String>,
+    /// Every string of a JSON error, or a plain-text body.
+    pub prose: String,
+    /// An HTML body; kept apart, since any word may stand on a web page.
+    pub page: String,
+    /// A status that the error names for itself.
+    pub status: Option<u16>,
+    /// Gemini's `retryDelay`.
+    pub delay_ms: Option<u64>,
+    /// OpenRouter's copy of `X-RateLimit-Reset`.
+    pub reset: Option<String>,
+}
+
+impl Evidence {
+    pub(super) fn of_text(text: &str) -> Self {
+        let text = text.trim();
+        let mut evidence = Self::default();
+        match parse(text.strip_prefix("data:").unwrap_or(text)) {
+            Ok(json) => evidence.gather("", &json, true),
+            Err(_) if text.starts_with('<') => append(&mut evidence.page, text),
+            Err(_) => append(&mut evidence.prose, text),
+        }
+        evidence
+    }
+
+    pub(super) fn of_json(json: &Json) -> Self {
+        let mut evidence = Self::default();
+        evidence.gather("", json, true);
+        evidence
+    }
+
+    /// Mistral and OpenRouter put JSON inside a string; `unwrap` opens one level of that.
+    fn gather(&mut self, key: &str, json: &Json, unwrap: bool) {
+        match json {
+            _ if IGNORED_KEYS.contains(&key) => {}
+            Json::Object(fields) => fields.iter().for_each(|(key, value)| self.gather(key, value, unwrap)),
+            Json::Array(items) => items.iter().for_each(|item| self.gather(key, item, unwrap)),
+            Json::String(text) => match (unwrap && text.starts_with('{')).then(|| parse(text)) {
+                Some(Ok(inner)) => self.gather("", &inner, false),
+                _ => self.leaf(key, text),
+            },
+            Json::Number((digits, _)) => self.leaf(key, digits),
+            Json::Null | Json::Bool(_) => {}
+        }
+    }
+
+    fn leaf(&mut self, key: &str, value: &str) {
+        append(&mut self.prose, value);
+        if CODE_KEYS.contains(&key) && value.len() <= 64 && self.codes.len() < MAX_CODES {
+            self.codes.push(value.to_ascii_lowercase());
+        }
+        match key {
+            "code" | "status" | "status_code" => {
+                self.status = self.status.or(value.parse().ok().filter(|status| (400..600).contains(status)));
+            }
+            "retryDelay" => self.delay_ms = parse_ms(value, 1000),
+            _ if key.eq_ignore_ascii_case("x-ratelimit-reset") => self.reset = Some(value.to_owned()),
+            _ => {}
+        }
+    }
+}
+
+fn append(prose: &mut String, text: &str) {
+    if let Some(room) = MAX_PROSE_BYTES.checked_sub(prose.len()) {
+        prose.extend(text.chars().take(room).map(|c| c.to_ascii_lowercase()));
+        prose.push('\n');
+    }
+}
+
+/// The error that a 2xx body, an event or a choice carries, if it does.
+pub(super) fn error_in(json: &Json) -> Option<Ending> {
+    let filled = |value: &Json| match value {
+        Json::Object(fields) => !fields.is_empty(),
+        Json::String(text) => !text.is_empty(),
+        _ => false,
+    };
+    // These two come only once a request was accepted and its generation broke off.
+    let broke_off = filled(json.get("x_groq").get("error"))
+        || json.get("error").get("http_status_code").as_u64().is_some();
+    let told = filled(json.get("error")) || json.text("type") == "error" || json.text("object") == "error";
+    (told || broke_off).then(|| {
+        let finish = json.list("choices").first().unwrap_or(json).text("finish_reason");
+        let busy = broke_off || finish == "error";
+        Ending::error(json, if busy { Cause::ProviderBusy } else { Cause::InvalidResponse })
+    })
+}

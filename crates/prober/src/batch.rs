@@ -1,0 +1,61 @@
+//! Many probes at once.
+
+use std::sync::{
+    Mutex,
+    atomic::{AtomicUsize, Ordering},
+};
+
+use futures_util::{StreamExt, stream::FuturesUnordered};
+use policy_core::{Progress, Report, Target};
+
+use crate::{Authorities, Event, Run};
+
+/// An IPv4 and an IPv6 socket that race, and a name lookup that may outlive its attempt.
+const FILES_PER_PROBE: u64 = 3;
+/// The runtime's own, CA files and the output.
+const SPARE_FILES: u64 = 16;
+
+/// `asked`, or as much as the open-file limit allows once it is raised as far as it may be.
+pub fn affordable_concurrency(asked: u32) -> u32 {
+    let open = std::fs::read_dir("/dev/fd").map_or(0, Iterator::count) as u64;
+    let needed = open + SPARE_FILES + u64::from(asked) * FILES_PER_PROBE;
+    let limit = rlimit::increase_nofile_limit(needed).unwrap_or(needed);
+    (limit.saturating_sub(open + SPARE_FILES) / FILES_PER_PROBE).clamp(1, asked.into()) as u32
+}
+
+/// What has become of the target at an index.
+pub enum Outcome {
+    /// An attempt has ended.
+    Attempt(Progress),
+    /// Its run has ended; this comes once for each target.
+    Report(Report),
+}
+
+/// Probes each target, `concurrency` at a time, and tells `watch` of each by its index.
+pub async fn probe_all(
+    targets: &[Target],
+    authorities: &Authorities,
+    concurrency: u32,
+    watch: impl FnMut(usize, Outcome),
+) {
+    // The workers share one task; the lock and the atomic only let that task move between threads.
+    let (next, watch) = (AtomicUsize::new(0), Mutex::new(watch));
+    let tell = |index, outcome| watch.lock().expect("a watcher that panics ends the run")(index, outcome);
+    let worker = || async {
+        let mut client = None;
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(target) = targets.get(index) else { return };
+            let on_event = |event: Event| {
+                if let Event::Attempt(progress) = event {
+                    tell(index, Outcome::Attempt(progress));
+                }
+            };
+            let report = Run::new(target, authorities).finish_on(&mut client, on_event).await;
+            tell(index, Outcome::Report(report));
+        }
+    };
+    let workers: FuturesUnordered<_> =
+        (0..targets.len().min(concurrency as usize)).map(|_| worker()).collect();
+    workers.collect().await
+}

@@ -1,0 +1,124 @@
+//! The loop that drives one probe.
+
+use std::{
+    hash::{BuildHasher, RandomState},
+    time::Duration,
+};
+
+use policy_core::{Fault, Probe, Progress, Report, Step, Target, Warning};
+use tokio::time::{Instant, sleep, timeout_at};
+
+use crate::{
+    Authorities,
+    client::{Broken, Client},
+};
+
+/// What a caller may watch.
+pub enum Event<'a> {
+    /// A response has begun.
+    Head,
+    /// Bytes of its body, which are the server's text.
+    Body(&'a [u8]),
+    /// An attempt has ended.
+    Attempt(Progress),
+}
+
+/// One probe with its clock, which starts at once.
+pub struct Run<'a> {
+    target: &'a Target,
+    authorities: &'a Authorities,
+    probe: Probe,
+    began: Instant,
+}
+
+impl<'a> Run<'a> {
+    /// `authorities` must have been built with the target's route.
+    pub fn new(target: &'a Target, authorities: &'a Authorities) -> Self {
+        let mut probe = Probe::new(target, RandomState::new().hash_one(()) as u32);
+        if authorities.of(&target.route).incomplete {
+            probe.warn(Warning::CaSourceUnreadable);
+        }
+        Self { target, authorities, probe, began: Instant::now() }
+    }
+
+    /// Runs the probe to its end.
+    pub async fn finish(&mut self, watch: impl FnMut(Event)) -> Report {
+        self.finish_on(&mut None, watch).await
+    }
+
+    /// What is known, after the future of [`Run::finish`] was dropped.
+    pub fn interrupted(&self) -> Report {
+        self.probe.report(self.now())
+    }
+
+    /// `client` is the one that served the last target well, if any, and is left so for the next.
+    pub(crate) async fn finish_on(
+        &mut self,
+        client: &mut Option<Client>,
+        mut watch: impl FnMut(Event),
+    ) -> Report {
+        loop {
+            let now = self.now();
+            match self.probe.poll(now) {
+                Step::Finished { report } => return *report,
+                Step::Sleep { until_ms } | Step::Read { until_ms } => {
+                    sleep(Duration::from_millis(until_ms - now)).await
+                }
+                Step::Send { until_ms } => {
+                    if let Err((fault, at_proxy)) = self.attempt(client, until_ms, &mut watch).await {
+                        self.probe.handle_fault(self.now(), fault, at_proxy);
+                    }
+                    if let Some(progress) = self.probe.take_progress() {
+                        // A retry opens a new connection, which may reach a healthier back end.
+                        client.take_if(|_| progress.attempt.cause.is_some());
+                        watch(Event::Attempt(progress));
+                    }
+                }
+            }
+        }
+    }
+
+    async fn attempt(
+        &mut self,
+        slot: &mut Option<Client>,
+        until_ms: u64,
+        watch: &mut impl FnMut(Event),
+    ) -> Result<(), Broken> {
+        let Target { url, headers, route, policy, .. } = self.target;
+        slot.take_if(|client| !client.serves(route, policy.connect_timeout_ms()));
+        let (head, mut body) = loop {
+            let (client, reused) = match slot {
+                Some(client) => (client, true),
+                None => {
+                    (slot.insert(Client::new(route, policy.connect_timeout_ms(), self.authorities)?), false)
+                }
+            };
+            match self.by(until_ms, client.send(url, headers, Some(self.probe.request_body()))).await? {
+                // The server may have closed the connection that the last target left, which is no fault.
+                Err((Fault::Lost, false)) if reused => *slot = None,
+                sent => break sent?,
+            }
+        };
+        self.probe.handle_head(self.now(), head);
+        watch(Event::Head);
+        while let Some(until_ms) = self.probe.read_until() {
+            match self.by(until_ms, body.next()).await?.map_err(|fault| (fault, false))? {
+                Some(bytes) => {
+                    watch(Event::Body(bytes.as_ref()));
+                    self.probe.handle_body(self.now(), bytes.as_ref());
+                }
+                None => self.probe.handle_end(self.now()),
+            }
+        }
+        Ok(())
+    }
+
+    async fn by<T>(&self, until_ms: u64, work: impl Future<Output = T>) -> Result<T, Broken> {
+        let deadline = self.began + Duration::from_millis(until_ms);
+        timeout_at(deadline, work).await.map_err(|_| (Fault::Timeout, false))
+    }
+
+    fn now(&self) -> u64 {
+        self.began.elapsed().as_millis() as u64
+    }
+}

@@ -1,0 +1,49 @@
+// Bundles src/ for each kind of consumer. `cargo xtask package` runs this after it has built the WASM module.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const here = fileURLToPath(new URL(".", import.meta.url));
+const entries = ["index", "smoke"];
+
+/** Takes `name.variant.ts` in place of `name.ts`. */
+const swap = (name, variant) => ({
+  name,
+  setup: (bundler) =>
+    bundler.onResolve({ filter: new RegExp(`/${name}\\.js$`) }, () => ({
+      path: join(here, `src/platform/${name}.${variant}.ts`),
+    })),
+});
+
+const bundle = (outdir, format, options) =>
+  build({
+    absWorkingDir: here,
+    entryPoints: entries.map((entry) => `src/${entry}.ts`),
+    outExtension: { ".js": format === "cjs" ? ".cjs" : ".mjs" },
+    loader: { ".wasm": "binary" },
+    platform: "node",
+    target: "es2022",
+    bundle: true,
+    outdir,
+    format,
+    ...options,
+  });
+
+await Promise.all([
+  bundle("dist", "esm"),
+  bundle("dist", "cjs", {
+    banner: { js: '"use strict";\nconst moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
+    define: { "import.meta.url": "moduleUrl" },
+  }),
+  bundle("dist/bundler", "esm", { splitting: true, plugins: [swap("assets", "inline")] }),
+  bundle("dist/web", "esm", {
+    splitting: true,
+    platform: "browser",
+    plugins: [swap("assets", "inline"), swap("host", "web")],
+  }),
+]);
+
+for (const entry of entries) {
+  writeFileSync(join(here, `dist/types/${entry}.d.mts`), `export * from "./${entry}.js";\n`);
+}

@@ -1,0 +1,12 @@
+import { createRequire } from "node:module";
+
+interface Builtins {
+  "node:fs": typeof import("node:fs");
+  "node:http": typeof import("node:http");
+  "node:net": typeof import("node:net");
+  "node:tls": typeof import("node:tls");
+  "node:url": typeof import("node:url");
+}
+
+/** Loads one of Node's modules when it is first needed; a static import would slow every start. */
+export const builtin: <Name extends keyof Builtins>(name: Name) => Builtins[Name] = createRequire(process.execPath);
