@@ -1,6 +1,6 @@
 // Child processes for tests, with no ambient key, base-URL, proxy or CA variable.
 import { spawn } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -20,16 +20,29 @@ export function start(command, args, { env, input = "", timeout = 60_000, ...opt
   child.stdin.on("error", () => {}).end(input);
   child.done = new Promise((resolve, reject) => {
     child.on("error", reject);
-    child.on("close", (status, signal) => resolve({ status, signal, ...output, ms: performance.now() - began }));
+    child.on("close", (status, signal) =>
+      resolve({ status, signal, ...output, ms: performance.now() - began }),
+    );
   });
   return child;
 }
 
 export const run = (command, args, options) => start(command, args, options).done;
 
+const folders = [];
+process.on("exit", () => {
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
+});
+
 /** A new folder outside the checkout, removed when this process ends. */
 export function scratch() {
-  const folder = mkdtempSync(join(tmpdir(), "inferprobe-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+  folders.push(mkdtempSync(join(tmpdir(), "inferprobe-")));
+  return folders.at(-1);
+}
+
+/** Writes a file in a folder of its own, and gives its path. */
+export function scratchFile(name, content) {
+  const path = join(scratch(), name);
+  writeFileSync(path, content);
+  return path;
 }

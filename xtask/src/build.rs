@@ -53,8 +53,8 @@ pub fn package_with_binary(sh: &Shell) -> Result<PathBuf> {
 /// Builds the static binary for a Linux target, and adds it to the package.
 pub fn static_binary(sh: &Shell, target: &str) -> Result<PathBuf> {
     let linker = format!("-Clinker={}-gcc", target.replace("-unknown", ""));
-    // A panic aborts, so nothing reads the unwind tables.
-    let mut flags = vec!["-Ctarget-feature=+crt-static", "-Cforce-unwind-tables=no"];
+    // At a fixed address there are no relocations to store, or to apply at every start.
+    let mut flags = vec!["-Ctarget-feature=+crt-static", "-Crelocation-model=static"];
     flags.extend((target != host(sh)?).then_some(linker.as_str()));
     let (cargo, dir) = cargo_for(sh, "build", target, &flags)?;
     cargo.args(["--package", "inferprobe", "--release"]).run()?;

@@ -51,5 +51,7 @@ export type ResponseHeaders = Iterable<[string, string]> | Record<string, string
 export function flatHeaders(headers: ResponseHeaders | undefined): unknown {
   if (typeof headers !== "object" || headers === null) return headers;
   const pairs = Symbol.iterator in headers ? [...headers] : Object.entries(headers);
-  return Object.fromEntries(pairs.map(([name, value]) => [name, Array.isArray(value) ? value.join(", ") : value]));
+  return Object.fromEntries(
+    pairs.map(([name, value]) => [name, Array.isArray(value) ? value.join(", ") : value]),
+  );
 }

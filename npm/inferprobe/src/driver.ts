@@ -12,7 +12,11 @@ export type Listener = (index: number, attempt: Progress | null, report: Report 
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Runs one machine to its end. The result stops it. */
-function drive(machine: Machine, send: Transport, tell: (attempt: Progress | null, report: Report | null) => void) {
+function drive(
+  machine: Machine,
+  send: Transport,
+  tell: (attempt: Progress | null, report: Report | null) => void,
+) {
   const began = performance.now();
   const now = () => performance.now() - began;
   let timer: ReturnType<typeof setTimeout> | undefined;

@@ -6,7 +6,9 @@ import type * as T from "./types.js";
 export type RequestShape = Omit<T.Scenario, "steps" | "seed">;
 
 /** A response, a transport fault or a curl exit code. */
-export interface ResponseInput extends RequestShape, Pick<T.Reply, "status" | "body" | "tunnel" | "fault" | "curlExit"> {
+export interface ResponseInput
+  extends RequestShape,
+    Pick<T.Reply, "status" | "body" | "tunnel" | "fault" | "curlExit"> {
   headers?: ResponseHeaders;
 }
 
@@ -27,7 +29,11 @@ export function classifyResponse(text: string, request?: RequestShape): T.Classi
 export function classifyResponse(response: ResponseInput | string, request?: RequestShape): T.Classification {
   if (typeof response === "string") return call("classifyText", response, request);
   const { api, model, stream, tools, expectModel, headers, ...reply } = fields(response);
-  return call("classify", { ...reply, headers: flatHeaders(headers) }, { api, model, stream, tools, expectModel });
+  return call(
+    "classify",
+    { ...reply, headers: flatHeaders(headers) },
+    { api, model, stream, tools, expectModel },
+  );
 }
 
 /** What a cause, a curl exit code or an HTTP status means, and what to try. */

@@ -34,10 +34,17 @@ function checkControls(signal: unknown, name: string, callback: unknown): void {
   if ((signal as AbortSignal | undefined)?.aborted) throw abortError(signal as AbortSignal);
 }
 
-const fromJson = (listener: Listener) => (event: string) => listener(...(JSON.parse(event) as Parameters<Listener>));
+const fromJson = (listener: Listener) => (event: string) =>
+  listener(...(JSON.parse(event) as Parameters<Listener>));
 
 /** `count` is the length of a list of targets, or null for a single one. */
-function run(json: string, count: number | null, signal: AbortSignal | undefined, attempts: boolean, watch: Listener) {
+function run(
+  json: string,
+  count: number | null,
+  signal: AbortSignal | undefined,
+  attempts: boolean,
+  watch: Listener,
+) {
   return new Promise<Report[]>((resolve, reject) => {
     const reports = new Array<Report>(count ?? 1);
     let left = reports.length;
@@ -58,7 +65,8 @@ function run(json: string, count: number | null, signal: AbortSignal | undefined
       if (report && --left === 0) end(() => resolve(reports));
     };
     const many = count !== null;
-    const running = checked(() => binding.start?.(json, many, attempts, fromJson(listener))) ?? start(json, many, listener);
+    const running =
+      checked(() => binding.start?.(json, many, attempts, fromJson(listener))) ?? start(json, many, listener);
     signal?.addEventListener("abort", onAbort);
   });
 }
@@ -77,7 +85,13 @@ export async function probeAll(options: ProbeAllOptions): Promise<Report[]> {
   const { env = ambientEnv(), signal, onReport, concurrency, ...list } = fields(options);
   checkControls(signal, "onReport", onReport);
   const watch: Listener = (index, _, report) => report && onReport?.(report, index);
-  return run(encode(list, env, concurrency), Array.isArray(list.targets) ? list.targets.length : 0, signal, false, watch);
+  return run(
+    encode(list, env, concurrency),
+    Array.isArray(list.targets) ? list.targets.length : 0,
+    signal,
+    false,
+    watch,
+  );
 }
 
 /** Probes one endpoint and blocks until it is done. It needs the addon. */

@@ -29,7 +29,12 @@ export function readReport(result: ChildResult): Report {
   const code = (error as { code?: unknown } | undefined)?.code;
   // `spawn` closes with a negative errno where nothing ran, which a shell calls 127.
   const exit = typeof status === "number" && status < 0 ? 127 : status;
-  return call("readReport", { status: exit, stdout, signal, errorCode: typeof code === "string" ? code : null });
+  return call("readReport", {
+    status: exit,
+    stdout,
+    signal,
+    errorCode: typeof code === "string" ? code : null,
+  });
 }
 
 /** The path of the static Linux prober in this package, to copy into a sandbox of that architecture. */

@@ -3,7 +3,8 @@ import { call } from "./core.js";
 import type { CurlBoundary } from "./types.js";
 
 const boundary = call<CurlBoundary>("curlBoundary");
-const among = (numbers: number[], value: number, name: string) => numbers.includes(call("wholeNumber", value, name));
+const among = (numbers: number[], value: number, name: string) =>
+  numbers.includes(call("wholeNumber", value, name));
 
 /** Whether `smoke` retries after curl exits with `code`. */
 export function classifyCurlExit(code: number): "transient" | "permanent" {

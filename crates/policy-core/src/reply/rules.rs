@@ -100,7 +100,7 @@ const RULES: &[Rule] = &[
     (&[INSIDE], &[Code(&["rate_limit_exceeded", "rate_limit_error", "rate_limited", "too_many_requests", "slow_down"])], Cause::RateLimited),
     (&[INSIDE], &[Code(&["overloaded_error", "overloaded", "server_is_overloaded", "server_error", "api_error", "timeout_error", "unavailable_error", "service_unavailable_error", "provider_overloaded", "provider_unavailable", "server", "timeout", "proxy_stream_error"])], Cause::ProviderBusy),
     (&[INSIDE], &[Code(&["permission_error", "permission_denied"])], Cause::AuthFailed),
-    (&[INSIDE], &[Code(&["invalid_request_error", "invalid_request", "invalid_prompt", "context_length_exceeded", "exceed_context_size_error"])], Cause::RequestRejected),
+    (&[INSIDE], &[Code(&["invalid_request_error", "invalid_request", "invalid_prompt", "context_length_exceeded", "max_tokens_exceeded", "exceed_context_size_error"])], Cause::RequestRejected),
     // NVIDIA's reply while a request is still running.
     (&[202], &[], Cause::ProviderBusy),
 ];

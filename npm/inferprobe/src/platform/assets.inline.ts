@@ -3,7 +3,9 @@
 import bytes from "../../dist/inferprobe.wasm";
 
 export function locate(_name: string): string {
-  throw new Error("inferprobe was bundled, and its native files are not part of a bundle; mark it as external");
+  throw new Error(
+    "inferprobe was bundled, and its native files are not part of a bundle; mark it as external",
+  );
 }
 
 export function wasmBytes(): Uint8Array {

@@ -11,7 +11,12 @@ export interface Binding {
   call(name: string, json: string): string;
   open(json: string, many: boolean, seed: number): RawMachine[];
   /** Addon only. */
-  start?(json: string, many: boolean, attempts: boolean, listener: (event: string) => void): { abort(): void };
+  start?(
+    json: string,
+    many: boolean,
+    attempts: boolean,
+    listener: (event: string) => void,
+  ): { abort(): void };
   /** Addon only. */
   probeSync?(json: string, listener: (event: string) => void): void;
 }

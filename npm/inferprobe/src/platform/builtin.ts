@@ -9,4 +9,6 @@ interface Builtins {
 }
 
 /** Loads one of Node's modules when it is first needed; a static import would slow every start. */
-export const builtin: <Name extends keyof Builtins>(name: Name) => Builtins[Name] = createRequire(process.execPath);
+export const builtin: <Name extends keyof Builtins>(name: Name) => Builtins[Name] = createRequire(
+  process.execPath,
+);

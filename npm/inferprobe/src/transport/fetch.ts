@@ -30,15 +30,14 @@ async function exchange(url: string, init: RequestInit, sink: Sink): Promise<voi
     for (let part = await reader?.read(); part?.value; part = await reader?.read()) sink.body(part.value);
     sink.end();
   } catch (error) {
-    sink.fault(faultBehind((error as Error).cause as NodeJS.ErrnoException | undefined, response !== undefined));
+    sink.fault(
+      faultBehind((error as Error).cause as NodeJS.ErrnoException | undefined, response !== undefined),
+    );
   }
 }
 
 /** Node's fetch gives a cause; a browser's says nothing, not even whether CORS was at fault. */
 function faultBehind(cause: NodeJS.ErrnoException | undefined, inBody: boolean): Fault {
   if (inBody) return cause?.code === "ECONNRESET" ? "lost" : "truncated";
-  if (!cause) return "unreachable";
-  const fault = faultOf(cause);
-  // Only an error of the handshake names the host that it was for.
-  return fault === "lost" && "host" in cause ? "tls_interrupted" : fault;
+  return cause ? faultOf(cause) : "unreachable";
 }

@@ -50,7 +50,8 @@ class Exchange {
     const fault = faultOf(error);
     if (this.#stage === "handshake" && fault === "lost") this.sink.fault("tls_interrupted");
     // An early close, unlike a reset, is not the error of a system call.
-    else if (this.#stage === "body") this.sink.fault(fault === "lost" && !error.syscall ? "truncated" : "lost");
+    else if (this.#stage === "body")
+      this.sink.fault(fault === "lost" && !error.syscall ? "truncated" : "lost");
     else this.sink.fault(fault, this.#stage === "tunnel");
   };
 
@@ -75,7 +76,11 @@ class Exchange {
 
     this.#stage = "request";
     const path = `${forwarded ? url.origin : ""}${url.pathname}${url.search}`;
-    this.#http(socket, { method: "POST", path, headers: forwarded ? { ...headers, ...credentials } : headers })
+    this.#http(socket, {
+      method: "POST",
+      path,
+      headers: forwarded ? { ...headers, ...credentials } : headers,
+    })
       .on("response", (response) => this.#relay(response, response, false))
       .on("upgrade", (response, rest) => this.#relay(response, rest, false))
       .end(body);

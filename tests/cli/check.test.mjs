@@ -1,0 +1,224 @@
+import assert from "node:assert/strict";
+import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { CANARY } from "../conformance/table.mjs";
+import { cli, savedForms, startCli, until } from "../support/cli.mjs";
+import { covered } from "../support/coverage.mjs";
+import { pems, serve } from "../support/endpoint.mjs";
+import { binary } from "../support/paths.mjs";
+import { run, scratch, scratchFile } from "../support/run.mjs";
+
+async function check(script, args = [], options = {}, command = "check") {
+  const endpoint = await serve(script);
+  const result = await cli([command, endpoint.origin, "--model", "m", ...args], options);
+  return { ...result, ...(await endpoint.log()) };
+}
+
+test("a first-try pass prints the marker and nothing else", async () => {
+  const { status, stdout, stderr } = await check();
+  assert.deepEqual([status, stdout, stderr], [0, "INFERENCE_SMOKE_OK PONG\n", ""]);
+  const other = await check({
+    replies: [{ status: 200, body: { model: CANARY, choices: [{ message: { content: CANARY } }] } }],
+  });
+  assert.deepEqual([other.status, other.stdout, other.stderr], [0, "INFERENCE_SMOKE_OK\n", ""]);
+});
+
+test("a failure tells what happened and what to try", async () => {
+  const { status, stdout, stderr } = await check(
+    { replies: [{ status: 504, body: "<p>" }, { status: 401 }] },
+    ["--delay", "10ms"],
+  );
+  assert.equal(status, 1);
+  assert.equal(
+    stderr,
+    "attempt 1/3: server_error, HTTP 504, 3 bytes; next in 10 ms\nattempt 2/3: auth_failed, HTTP 401, 0 bytes\n",
+  );
+  assert.match(
+    stdout,
+    /^failed: auth_failed \(HTTP 401\), after 2 attempts in .*\nThe key is .*\nWaiting will not help.\nNext: Set INFERPROBE_API_KEY.*\n$/,
+  );
+});
+
+test("repeats past the tenth attempt fold into one line", async () => {
+  const replies = [...Array(13).fill({ status: 500 }), { status: 408 }];
+  const { status, stderr } = await check(
+    { replies },
+    ["--backoff", "constant", "--delay", "1ms"],
+    {},
+    "wait",
+  );
+  const lines = stderr.trimEnd().split("\n");
+  assert.deepEqual([status, lines.length], [0, 12]);
+  assert.match(lines[10], /^attempts 11-13: server_error/);
+  assert.match(lines[11], /^attempt 14: provider_busy/);
+});
+
+test("wait ends ready soon after a port opens", async () => {
+  const endpoint = await serve({ closed: true });
+  const child = startCli(["wait", endpoint.origin, "--model", "m"]);
+  await new Promise((resolve) => child.stderr.once("data", resolve));
+  await endpoint.open();
+  assert.equal((await child.done).stdout, "INFERENCE_SMOKE_OK PONG\n");
+});
+
+test("the URL and the vendor's key come from the environment, and that key goes nowhere else", async () => {
+  const [named, other] = [await serve(), await serve()];
+  const env = { OPENAI_BASE_URL: named.origin, OPENAI_API_KEY: "k" };
+  await cli(["check", "--model", "m"], { env });
+  await cli(["check", other.origin, "--model", "m"], { env });
+  assert.equal((await named.log()).requests[0].headers.authorization, "Bearer k");
+  assert.equal((await other.log()).requests[0].headers.authorization, undefined);
+});
+
+test("key, policy and CA files are read as people save them", async () => {
+  for (const content of savedForms("sk-key\n")) {
+    const { requests } = await check({}, [
+      "--api-key-file",
+      scratchFile("key", content),
+      "--auth",
+      "API-KEY",
+    ]);
+    assert.equal(requests[0].headers["api-key"], "sk-key");
+  }
+  const policies = [
+    '# политика\nattempts = 2\nattempt_timeout = "1.5 S"\ndelay = 0.25\n',
+    '{\n"Attempts": 2,\n"attemptTimeout": 1.5, "delay": "250ms"\n}',
+  ];
+  for (const content of policies.flatMap(savedForms)) {
+    const { stdout } = await cli(["budget", "--policy", scratchFile("policy", content), "--format", "json"]);
+    assert.equal(JSON.parse(stdout).deadlineMs, 3250);
+  }
+  const ca = readFileSync((await pems()).ca, "utf8");
+  const { status } = await check({ tls: "good" }, [
+    "--cacert",
+    scratchFile("ca.crt", `\ufeff${ca.replaceAll("\n", "\r\n")}`),
+  ]);
+  assert.equal(status, 0);
+});
+
+test("bad usage exits 2, names the cause, repeats no value and sends nothing", async () => {
+  const policy = (text) => ["--policy", scratchFile("policy.toml", text)];
+  const usages = [
+    [/--delay.*a duration such as/, ["--delay", CANARY]],
+    [/--deadline: must be more than zero/, ["--deadline", "0"]],
+    [/--attempts.*1 to 10000/, ["--attempts", "-1"]],
+    [/--api.*\n.*chat, responses, messages/, ["--api", CANARY]],
+    [/a key is never an argument/, ["--api-key", CANARY]],
+    [/unexpected argument/, [`https://u:${CANARY}@example.test`]],
+    [/unexpected argument/, [`--${CANARY}`]],
+    [/--stream/, [`--stream=${CANARY}`]],
+    [/--header-env.*a variable's name/, ["--header-env", `Authorization: Bearer ${CANARY}`]],
+    [/--header-env: names no variable/, ["--header-env", `a=${CANARY}`]],
+    [/--api-key-env: the variable MY_KEY is not set/, ["--api-key-env", "MY_KEY"]],
+    [/--api-key-file: cannot read the file: No such file/, ["--api-key-file", CANARY]],
+    [
+      /--api-key-file: the key has a line break inside/,
+      ["--api-key-file", scratchFile("key", `${CANARY}\n${CANARY}`)],
+    ],
+    [/--api-key-file: the file is larger than 1 MiB/, ["--api-key-file", "/dev/zero"]],
+    [/--policy: line 2: jitter: expected a number from 0 to 1/, policy("delay = 1\njitter = 2")],
+    [/--policy: line 3: delay: expected a duration/, policy(`\n\ndelay = "${CANARY}"`)],
+    [/--policy: not valid TOML, at line 2/, policy(`\ndelay = ${CANARY}`)],
+    [/--policy: not valid TOML/, policy(`a = ${"[".repeat(100_000)}`)],
+    [/--policy: the file is not UTF-8/, policy(Buffer.from("# é", "latin1"))],
+    [/--output: cannot write/, ["--output", "/nonexistent/report"]],
+    [/--dump-body: cannot write: is a directory/, ["--dump-body", scratch()]],
+  ];
+  for (const [message, args] of usages) {
+    const { status, stdout, stderr, connections } = await check({}, args);
+    assert.match(stderr, message);
+    assert.deepEqual([status, stdout, connections, stderr.includes(CANARY)], [2, "", 0, false], stderr);
+  }
+  assert(!(await cli([`https://${CANARY}.test`])).stderr.includes(CANARY));
+});
+
+test("no format shows a secret or the server's text; only --dump-body does, to its owner", async () => {
+  const replies = [
+    { status: 500, body: "first" },
+    { status: 400, headers: { "retry-after": CANARY }, body: CANARY },
+  ];
+  for (const format of ["text", "json", "junit", "prometheus"]) {
+    const endpoint = await serve({ replies });
+    const dump = scratchFile("body", "old");
+    const env = {
+      INFERPROBE_API_KEY: CANARY,
+      V: CANARY,
+      http_proxy: `http://u:${CANARY}@127.0.0.1:${endpoint.port}`,
+    };
+    const args = ["--format", format, "--delay", "0", "--header-env", "a=V", "--dump-body", dump];
+    const { status, stdout, stderr } = await cli(
+      ["check", `http://u:${CANARY}@model.test?k=${CANARY}`, "-m", "m", ...args],
+      { env },
+    );
+    assert.match(stdout, /request_rejected/);
+    assert.deepEqual([status, `${stdout}${stderr}`.includes(CANARY)], [1, false]);
+    assert.deepEqual([readFileSync(dump, "utf8"), statSync(dump).mode & 0o777], [CANARY, 0o600]);
+  }
+});
+
+test("--output replaces the file behind a link, keeps its mode, and leaves a device alone", async () => {
+  const file = scratchFile("report.json", "old");
+  const link = join(dirname(file), "link");
+  symlinkSync(file, link);
+  chmodSync(file, 0o640);
+  const before = statSync(file).ino;
+  assert.equal((await check({}, ["--format", "json", "--output", link])).stdout, "");
+  assert.equal(JSON.parse(readFileSync(file, "utf8")).verdict, "ready");
+  assert.deepEqual([lstatSync(link).isSymbolicLink(), statSync(file).mode & 0o777], [true, 0o640]);
+  assert.notEqual(statSync(file).ino, before);
+  assert.equal(readdirSync(dirname(file)).length, 2);
+
+  const pipe = join(scratch(), "pipe");
+  await run("mkfifo", [pipe]);
+  const [read] = await Promise.all([run("cat", [pipe]), check({}, ["--output", pipe])]);
+  assert.equal(read.stdout, "INFERENCE_SMOKE_OK PONG\n");
+});
+
+test("a signal ends a request or a sleep with a report", async () => {
+  for (const [signal, exit, reply] of [
+    ["SIGINT", 130, { fault: "hang" }],
+    ["SIGTERM", 143, { status: 503 }],
+  ]) {
+    const endpoint = await serve({ replies: [reply] });
+    const child = startCli(["check", endpoint.origin, "--model", "m", "--format", "json"]);
+    await until(async () => (await endpoint.log()).requests.length > 0);
+    child.kill(signal);
+    const { status, stdout } = await child.done;
+    const { verdict, interrupted } = JSON.parse(stdout);
+    assert.deepEqual([status, verdict, interrupted], [exit, "not_ready", true]);
+  }
+  covered("wire", "native", ["abort"]);
+});
+
+test("a terminal gets progress, and the warnings of a pass", async () => {
+  const reply = {
+    delayMs: 300,
+    status: 200,
+    body: { model: "other", choices: [{ message: { content: "PONG" } }] },
+  };
+  const { origin } = await serve({ replies: [reply] });
+  const terminal = "import pty, sys; pty.spawn(sys.argv[1:])";
+  const { stdout } = await run("python3", ["-c", terminal, binary, "check", origin, "-m", "m"], {
+    env: { TERM: "xterm" },
+  });
+  assert.match(
+    stdout,
+    /waiting for an answer.*Warning: The reply names another model.*INFERENCE_SMOKE_OK PONG/s,
+  );
+});
+
+test("a dripping reply and an endless one end by the deadline under a memory cap", async () => {
+  for (const [fault, cause] of [
+    ["drip", "timeout"],
+    ["endless", "response_too_large"],
+  ]) {
+    const { origin } = await serve({ replies: [{ status: 200, body: ": x\n", fault }] });
+    const command = [binary, "check", origin, "-m", "m", "--deadline", "1", "--format", "json"];
+    const report = JSON.parse(
+      (await run("sh", ["-c", 'ulimit -d 8192 && exec "$@"', "sh", ...command])).stdout,
+    );
+    assert.equal(report.cause, cause);
+    assert(report.elapsedMs < 1500);
+  }
+});

@@ -1,0 +1,71 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { cli, jsonLines } from "../support/cli.mjs";
+import { binary } from "../support/paths.mjs";
+import { run, scratchFile } from "../support/run.mjs";
+
+test("budget shows its arithmetic, with flags laid over a policy", async () => {
+  assert.match((await cli(["budget"])).stdout, /parent timeout +225 s\n.*3 × 60 \+ 5 \+ 10 \+ 30 = 225 s/s);
+  const { stdout } = await cli([
+    "budget",
+    "--policy",
+    '{"attempts":9,"delay":1}',
+    "--attempts",
+    "4",
+    "--format",
+    "JSON",
+  ]);
+  assert.deepEqual(JSON.parse(stdout).delaysMs, [1000, 2000, 3000]);
+  const overflow = await cli(["budget", "--attempts", "10000"]);
+  assert.equal(overflow.status, 2);
+  assert.match(overflow.stderr, /--attempts: the budget overflows/);
+});
+
+test("explain takes a cause, an exit or a status, and lists every cause without one", async () => {
+  assert.match(
+    (await cli(["explain", "curl:56"])).stdout,
+    /^connection_lost \(transient\)\n.*\nsmoke retries; wait retries.\nNext: /,
+  );
+  assert.equal(
+    JSON.parse((await cli(["explain", "http:429", "--format", "json"])).stdout).cause,
+    "rate_limited",
+  );
+  assert.match((await cli(["explain"])).stdout, /dns_failure.*config_mismatch/s);
+  assert.equal((await cli(["explain", "nothing"])).status, 2);
+});
+
+test("simulate answers each line, and a bad one loses no other", async () => {
+  const input =
+    '\ufeff{"scenario":{"steps":[{"status":503}]}}\r\n\r\n{"policy":{"attempts":0}}\n{"policy":"wait"}';
+  for (const { status, stdout, stderr } of [
+    await cli(["simulate"], { input }),
+    await cli(["simulate", scratchFile("runs.jsonl", input)]),
+  ]) {
+    const [first, second, third] = jsonLines(stdout);
+    assert.deepEqual([status, first.elapsedMs, second.line, third.verdict], [2, 5000, 3, "ready"]);
+    assert.match(stderr, /line 3: policy.attempts/);
+  }
+});
+
+test("help has examples and never prints the marker of a pass", async () => {
+  for (const command of [[], ["check"], ["wait"], ["denied"], ["budget"], ["explain"], ["simulate"]]) {
+    const { status, stdout } = await cli([...command, "--help"]);
+    assert.match(stdout, /Examples?:/);
+    assert.deepEqual([status, stdout.includes("INFERENCE_SMOKE_OK")], [0, false]);
+  }
+});
+
+test("completions work in bash", async () => {
+  const complete =
+    'eval "$("$0" completions bash)"; COMP_WORDS=(inferprobe check --api re); COMP_CWORD=3; _inferprobe inferprobe re --api; echo $COMPREPLY';
+  assert.equal((await run("bash", ["--norc", "-c", complete, binary])).stdout, "responses\n");
+});
+
+test("a reader that leaves is no error", async () => {
+  const { status, stderr } = await run(
+    "bash",
+    ["--norc", "-o", "pipefail", "-c", '"$0" simulate | head -n 1', binary],
+    { input: "{}\n".repeat(5000) },
+  );
+  assert.deepEqual([status, stderr], [0, ""]);
+});

@@ -1,0 +1,187 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { CANARY } from "../conformance/table.mjs";
+import { cli, jsonLines, savedForms, startCli, until } from "../support/cli.mjs";
+import { covered } from "../support/coverage.mjs";
+import { serve } from "../support/endpoint.mjs";
+import { binary } from "../support/paths.mjs";
+import { run, scratchFile } from "../support/run.mjs";
+
+const models = {
+  hang: { fault: "hang" },
+  denied: { status: 401 },
+  busy: { status: 429 },
+  slow: { delayMs: 30 },
+  rude: { fault: "hangUp" },
+};
+const file = (url, list, policy) =>
+  scratchFile(
+    "targets.json",
+    JSON.stringify({
+      defaults: { url, policy },
+      targets: list.map((model, at) => ({ name: `t${at}`, model })),
+    }),
+  );
+
+test("a TOML file as people save it: defaults apply, and a key goes only where it is named", async () => {
+  for (const form of [0, 1, 2, 3]) {
+    const [gateway, other] = [await serve(), await serve()];
+    const text = `[defaults]\nurl = "${gateway.origin}"\napiKeyEnv = "GATEWAY_KEY"\nstream = true\n
+[[targets]]\nname = " модель 一 "\nmodel = "a"\n
+[[targets]]\nname = "own"\nmodel = "b"\napi = "Messages"\napi_key_env = "OWN_KEY"\nstream = false\n
+[[targets]]\nname = "elsewhere"\nmodel = "c"\nurl = "${other.origin}"\n`;
+    const env = {
+      GATEWAY_KEY: "g",
+      OWN_KEY: "o",
+      INFERPROBE_API_KEY: CANARY,
+      OPENAI_API_KEY: CANARY,
+      OPENAI_BASE_URL: other.origin,
+    };
+    const { status, stdout, stderr } = await cli(
+      ["check", "--targets", scratchFile("t", savedForms(text)[form]), "--concurrency=1"],
+      { env },
+    );
+    assert.deepEqual([status, stderr], [0, ""]);
+    assert.match(stdout, /^TARGET +VERDICT.*\nмодель 一 +ready.*3 targets: 3 ready\nINFERENCE_SMOKE_OK\n$/s);
+    const sent = [...(await gateway.log()).requests, ...(await other.log()).requests];
+    assert.deepEqual(
+      sent.map(({ body, headers }) => [body.model, body.stream, headers.authorization, headers["x-api-key"]]),
+      [
+        ["a", true, "Bearer g", undefined],
+        ["b", false, undefined, "o"],
+        ["c", true, undefined, undefined],
+      ],
+    );
+  }
+});
+
+test("an error gives the line and the field, and nothing is sent", async () => {
+  const endpoint = await serve();
+  const toml = (second) =>
+    `[defaults]\nurl = "${endpoint.origin}"\nmodel = "m"\n[[targets]]\nname = "a"\n[[targets]]\n${second}`;
+  const errors = [
+    [/line 8: targets\[1\].url: the port/, toml(`name = "b"\nurl = "http://h:x/?${CANARY}"`)],
+    [/line 7: targets\[1\].name: repeats that of targets\[0\]/, toml('name = "a "')],
+    [/line 7: targets\[1\].name: is required/, toml('model = "x"')],
+    [/line 7: targets\[1\].name: holds the marker/, toml('name = "INFERENCE_SMOKE_OK"')],
+    [/line 8: targets\[1\].apiKey: a file must not hold a key/, toml(`name = "b"\napiKey = "${CANARY}"`)],
+    [/line 8: targets\[1\].apiKeyEnv: the variable UNSET/, toml('name = "b"\napiKeyEnv = "UNSET"')],
+    [/line 8: targets\[1\].cacert: the file is missing/, toml('name = "b"\ncacert = "/nonexistent"')],
+    [
+      /line 9: targets\[1\].policy.attemptTimeout: expected a duration/,
+      toml('name = "b"\n[targets.policy]\nattempt-timeout = "x"'),
+    ],
+    [
+      /line 2: defaults.url: has no scheme/,
+      '[defaults]\nurl = "h.test"\n[[targets]]\nname = "a"\nmodel = "m"',
+    ],
+    [/line 3: targets\[0\].modle: unknown field/, '{"targets": [\n{"name": "a",\n"modle": "m"}]}'],
+    [/not valid JSON, at line 2/, `{"targets": [\n${CANARY}]}`],
+    [/targets: expected a list/, ""],
+    [/larger than 32 MiB/, " ".repeat(33 << 20)],
+  ];
+  for (const [message, content] of errors) {
+    const { status, stderr } = await cli(["check", "--targets", scratchFile("targets", content)]);
+    assert.match(stderr, message);
+    assert.deepEqual([status, stderr.includes(CANARY)], [2, false]);
+  }
+  assert.equal((await endpoint.log()).connections, 0);
+});
+
+test("with a third hanging or failing, each target is reported once, within the budget", async () => {
+  const { origin } = await serve({ models });
+  const list = Array.from({ length: 300 }, (_, at) => ["hang", "m", "m", "denied", "m", "m"][at % 6]);
+  const flags = [
+    "--targets",
+    file(origin, list, { attempts: 1, attemptTimeout: 1 }),
+    "--concurrency=40",
+    "--format=json",
+  ];
+  const budget = JSON.parse((await cli(["budget", ...flags])).stdout);
+  assert.deepEqual([budget.rounds, budget.deadlineMs, budget.parentTimeoutMs], [8, 8000, 38_000]);
+
+  const { status, stdout, ms } = await cli(["check", ...flags]);
+  const reports = jsonLines(stdout).sort((a, b) => a.name.slice(1) - b.name.slice(1));
+  const causes = { hang: "timeout", denied: "auth_failed", m: null };
+  assert.deepEqual(
+    reports.map(({ name, cause }) => [name, cause]),
+    list.map((model, at) => [`t${at}`, causes[model]]),
+  );
+  assert.equal(status, 1);
+  assert(ms < budget.deadlineMs);
+  covered("wire", "native", ["targets", "budget"]);
+});
+
+test("the exit code is the worst verdict, and only a full pass prints the marker", async () => {
+  const { origin } = await serve({ models });
+  for (const [list, exit] of [
+    [["m", "busy"], 3],
+    [["busy", "denied", "m"], 1],
+  ]) {
+    const { status, stdout, stderr } = await cli(["check", "--targets", file(origin, list)]);
+    assert.deepEqual([status, stdout.includes("INFERENCE_SMOKE_OK")], [exit, false]);
+    assert.match(stdout, /not_ready +rate_limited.*\nrate_limited: Let the limit reset/s);
+    assert.match(stderr, /^t\d: attempt 1\/3: rate_limited/m);
+  }
+});
+
+test("the bound on concurrency holds, also under a low open-file limit", async () => {
+  for (const [limit, concurrency, most] of [
+    [1024, 5, 5],
+    [48, 500, 16],
+  ]) {
+    const endpoint = await serve({ models });
+    const args = [
+      "check",
+      "--targets",
+      file(endpoint.origin, Array(100).fill("slow")),
+      `--concurrency=${concurrency}`,
+      "--attempts=1",
+    ];
+    const { status } = await run("sh", ["-c", `ulimit -n ${limit} && exec "$@"`, "sh", binary, ...args]);
+    const { mostAtOnce } = await endpoint.log();
+    assert.equal(status, 0);
+    assert(mostAtOnce > 1 && mostAtOnce <= most, `${mostAtOnce} at once`);
+  }
+});
+
+test("a server that closes a connection it offered to keep fails no target", async () => {
+  const { origin } = await serve({ models });
+  assert.equal(
+    (await cli(["check", "--targets", file(origin, Array(300).fill("rude")), "--attempts=1"])).status,
+    0,
+  );
+});
+
+test("Ctrl-C still reports what finished", async () => {
+  const endpoint = await serve({ models });
+  const output = scratchFile("report.xml", "old");
+  const child = startCli([
+    "check",
+    "--targets",
+    file(endpoint.origin, ["m", "hang", "m"]),
+    "--concurrency=1",
+    "--format=junit",
+    "-o",
+    output,
+  ]);
+  await until(async () => (await endpoint.log()).requests.length === 2);
+  assert.equal(readFileSync(output, "utf8"), "old");
+  child.kill("SIGINT");
+  assert.equal((await child.done).status, 130);
+  assert.match(
+    readFileSync(output, "utf8"),
+    /tests="3".*name="t0"[^>]*>\s*(<\/testcase>\s*)?<testcase name="t1"[^>]*>\s*<skipped/s,
+  );
+});
+
+test("a name cannot steer a terminal", async () => {
+  const targets = [{ name: "a\u001b[2J\nb", url: (await serve({ models })).origin, model: "denied" }];
+  const { stdout, stderr } = await cli([
+    "check",
+    "--targets",
+    scratchFile("t.json", JSON.stringify({ targets })),
+  ]);
+  for (const text of [stdout, stderr]) assert(text.includes(String.raw`a\u{1b}[2J\nb`), text);
+});

@@ -1,0 +1,20 @@
+// Runs api.suite.mjs on each back end, since a process loads only one.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { run } from "../support/run.mjs";
+
+const suite = fileURLToPath(new URL("api.suite.mjs", import.meta.url));
+
+for (const backend of ["napi", "wasm"]) {
+  test(`the API on ${backend}`, async () => {
+    const env = { INFERPROBE_BACKEND: backend, CARGO_TARGET_DIR: process.env.CARGO_TARGET_DIR };
+    const { status, stdout, stderr } = await run(
+      process.execPath,
+      ["--expose-gc", "--test-reporter=tap", suite],
+      { env, timeout: 180_000 },
+    );
+    assert.equal(status, 0, stdout + stderr);
+    assert.match(stdout, /# pass [1-9]\d*\n# fail 0\n# cancelled 0\n# skipped 0/);
+  });
+}

@@ -1,0 +1,32 @@
+// One probe through any driver, each in a process of its own with only the environment that it is given.
+import { fileURLToPath } from "node:url";
+import { binary } from "./paths.mjs";
+import { run } from "./run.mjs";
+
+const script = fileURLToPath(new URL("probe-once.mjs", import.meta.url));
+
+function cliArguments({ url, policy, headerEnv = {}, ...options }) {
+  const flag = ([name, value]) => {
+    const spelled = `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+    return value === true ? [spelled] : value ? [`${spelled}=${value}`] : [];
+  };
+  const headers = Object.entries(headerEnv).map((pair) => `--header-env=${pair.join("=")}`);
+  const policyFlag = policy ? [`--policy=${JSON.stringify(policy)}`] : [];
+  return ["check", url, ...Object.entries(options).flatMap(flag), ...headers, ...policyFlag, "--format=json"];
+}
+
+const node = (flags, extra) => (options, env) =>
+  run(process.execPath, [...flags, script], { input: JSON.stringify(options), env: { ...env, ...extra } });
+
+const DRIVERS = {
+  native: (options, env) => run(binary, cliArguments(options), { env }),
+  napi: node([], { INFERPROBE_BACKEND: "napi" }),
+  wasm: node([], { INFERPROBE_BACKEND: "wasm" }),
+  fetch: node(["--conditions=browser"], {}),
+};
+
+/** The process's result, with its `report` if it printed one. A refusal is exit 2 and a line on stderr. */
+export async function probeWith(driver, options, env = {}) {
+  const result = await DRIVERS[driver](options, env);
+  return { ...result, report: result.stdout ? JSON.parse(result.stdout) : undefined };
+}
