@@ -15,18 +15,22 @@ function cliArguments({ url, policy, headerEnv = {}, ...options }) {
   return ["check", url, ...Object.entries(options).flatMap(flag), ...headers, ...policyFlag, "--format=json"];
 }
 
-const node = (flags, extra) => (options, env) =>
-  run(process.execPath, [...flags, script], { input: JSON.stringify(options), env: { ...env, ...extra } });
+const node = (flags, env) => (options) => ({ argv: [process.execPath, ...flags, script], input: JSON.stringify(options), env });
 
 const DRIVERS = {
-  native: (options, env) => run(binary, cliArguments(options), { env }),
+  native: (options) => ({ argv: [binary, ...cliArguments(options)] }),
   napi: node([], { INFERPROBE_BACKEND: "napi" }),
   wasm: node([], { INFERPROBE_BACKEND: "wasm" }),
   fetch: node(["--conditions=browser"], {}),
 };
 
-/** The process's result, with its `report` if it printed one. A refusal is exit 2 and a line on stderr. */
-export async function probeWith(driver, options, env = {}) {
-  const result = await DRIVERS[driver](options, env);
+/**
+ * The process's result, with its `report` if it printed one. A refusal is exit 2 and a line on stderr.
+ * `wrapper` is a command that runs the rest of its arguments.
+ */
+export async function probeWith(driver, options, env = {}, wrapper = []) {
+  const launch = DRIVERS[driver](options);
+  const [command, ...args] = [...wrapper, ...launch.argv];
+  const result = await run(command, args, { input: launch.input, env: { ...env, ...launch.env } });
   return { ...result, report: result.stdout ? JSON.parse(result.stdout) : undefined };
 }

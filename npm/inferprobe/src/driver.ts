@@ -46,8 +46,8 @@ function drive(
     const attempt = machine.takeAttempt();
     if (attempt) tell(attempt, null);
     if (stopped) return;
-    if (step.do === "finished") return tell(null, step.report);
-    wakeAt(step.untilMs);
+    if (step.do === "finished") tell(null, step.report);
+    else wakeAt(step.untilMs);
     if (step.do === "send") begin(step.body);
   }
 

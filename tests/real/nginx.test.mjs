@@ -1,0 +1,56 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { until } from "../support/cli.mjs";
+import { covered, TIERS } from "../support/coverage.mjs";
+import { probeWith } from "../support/drivers.mjs";
+import { pems } from "../support/endpoint.mjs";
+import { freePort, KEY, llama, nginx } from "./servers.mjs";
+
+const env = { INFERPROBE_API_KEY: KEY };
+const probe = async (driver, options) => (await probeWith(driver, { model: "smol", ...options }, env)).report;
+const endless = ["--ignore-eos"];
+
+async function expectCause(cause, status, options) {
+  for (const driver of TIERS.real) {
+    const report = await probe(driver, { policy: { attempts: 1 }, ...options });
+    assert.deepEqual([report.cause, report.attempts[0].httpStatus], [cause, status], driver);
+    covered("real", driver, [cause]);
+  }
+}
+
+test("a dead upstream is a 502 and a slow one a 504; without nginx's limit, a timeout", async () => {
+  await expectCause("server_error", 502, { url: (await nginx(`http://127.0.0.1:${await freePort()}`)).origin });
+  const slow = await llama({ flags: endless });
+  await expectCause("server_error", 504, { url: (await nginx(slow.origin, { directives: "proxy_read_timeout 200ms;" })).origin });
+  await expectCause("timeout", null, { url: slow.origin, policy: { deadline: 0.2 } });
+  await slow.stop();
+});
+
+test("nginx's own refusals get their causes", async () => {
+  const upstream = `http://127.0.0.1:${await freePort()}`;
+  const secure = await nginx(upstream, { tls: await pems() });
+  await expectCause("wrong_url", 400, { url: secure.origin });
+  await expectCause("tls_certificate", null, { url: secure.origin.replace("http", "https") });
+  const refusals = [
+    ["redirect", 308, "return 308 /login;"],
+    ["connection_lost", null, "return 444;"],
+    ["rate_limited", 429, "return 429;"],
+    ["request_rejected", 413, "client_max_body_size 8;"],
+  ];
+  for (const [cause, status, directives] of refusals) await expectCause(cause, status, { url: (await nginx(upstream, { directives })).origin });
+});
+
+for (const driver of TIERS.real) {
+  test(`${driver}: a server killed mid-stream is response_truncated, and wait recovers`, async () => {
+    const first = await llama({ flags: [...endless, "--verbose"] });
+    const { origin } = await nginx(first.origin);
+    const waiting = probe(driver, { url: origin, stream: true, policy: { preset: "wait" } });
+    await until(() => first.log.split("streamed chunk").length > 3);
+    await first.stop();
+    const second = await llama({ port: first.port });
+    const { verdict, attempts } = await waiting;
+    assert.deepEqual([attempts[0].cause, attempts[0].httpStatus, verdict], ["response_truncated", 200, "ready"]);
+    await second.stop();
+    covered("real", driver, ["response_truncated", "wait"]);
+  });
+}

@@ -1,0 +1,114 @@
+// Real llama.cpp, Ollama, nginx and Squid on loopback. `enter` is the command that puts one in a namespace.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, existsSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { after } from "node:test";
+import { until } from "../support/cli.mjs";
+import { cacheDir } from "../support/paths.mjs";
+import { cleanEnv, run, scratch, scratchFile } from "../support/run.mjs";
+import { JINJA, modelfile } from "./templates.mjs";
+
+export const KEY = "test-key";
+const gguf = join(cacheDir, "smol.gguf");
+const running = new Set();
+after(() => Promise.all([...running].map((server) => server.stop())));
+
+export async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await new Promise((resolve) => server.close(resolve));
+  return port;
+}
+
+/** Starts a server in a process group of its own, and waits until `path` on its port gives `status`. */
+export async function launch([command, ...args], { port, path = "/", status = /^[1-5]/, enter = [], env }) {
+  const [program, ...rest] = [...enter, command, ...args];
+  const child = spawn(program, rest, { env: cleanEnv(env), detached: true, stdio: ["ignore", "pipe", "pipe"] });
+  const server = { port, origin: `http://127.0.0.1:${port}`, log: "" };
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.on("data", (text) => {
+      server.log += text;
+    });
+  }
+  const ended = once(child, "exit");
+  server.stop = async () => {
+    if (running.delete(server) && child.exitCode === null) process.kill(-child.pid, "SIGKILL");
+    await ended;
+  };
+  running.add(server);
+  const [curl, ...ask] = [...enter, "curl", "-s", "-m", "2", "-o", "/dev/null", "-w", "%{http_code}", server.origin + path];
+  await until(async () => {
+    assert.equal(child.exitCode, null, server.log);
+    return port === undefined || status.test((await run(curl, ask)).stdout);
+  });
+  return server;
+}
+
+export async function llama({ port, template = JINJA, model = gguf, flags = [], status = /200/, enter } = {}) {
+  port ??= await freePort();
+  const options = `-a smol --host 127.0.0.1 --port ${port} --api-key ${KEY} --offline --no-ui -c 1024 -np 1 -t 1 --temp 0`;
+  const files = ["-m", model, "--chat-template-file", scratchFile("template.jinja", template)];
+  return launch([join(cacheDir, "llama/bin/llama-server"), ...options.split(" "), ...files, ...flags], { port, path: "/health", status, enter });
+}
+
+export async function ollama() {
+  const [program, port] = [join(cacheDir, "ollama/bin/ollama"), await freePort()];
+  const env = { HOME: scratch(), OLLAMA_HOST: `127.0.0.1:${port}` };
+  const server = await launch([program, "serve"], { port, env });
+  const { status, stderr } = await run(program, ["create", "smol", "-f", scratchFile("Modelfile", modelfile(gguf))], { env });
+  assert.equal(status, 0, stderr);
+  return server;
+}
+
+const sbin = (name) => [`/usr/sbin/${name}`].find(existsSync) ?? name;
+
+/** A folder that a server may still write to after it has dropped root. */
+function configure(text) {
+  const folder = scratch();
+  chmodSync(folder, 0o777);
+  writeFileSync(join(folder, "conf"), text(folder));
+  return folder;
+}
+
+export async function nginx(upstream, { port, tls, directives = "", enter } = {}) {
+  port ??= await freePort();
+  const temporaries = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
+  const folder = configure(
+    (folder) => `daemon off; master_process off; pid ${folder}/pid; events {}
+      http { access_log off; ${temporaries.map((name) => `${name}_temp_path ${folder};`).join(" ")}
+        server { listen 127.0.0.1:${port} ${tls ? `ssl; ssl_certificate ${tls.certificate}; ssl_certificate_key ${tls.key}` : ""};
+          location = /up { return 204; }
+          location / { proxy_pass ${upstream}; proxy_http_version 1.1; proxy_buffering off; ${directives} } } }`,
+  );
+  return launch([sbin("nginx"), "-e", "stderr", "-c", join(folder, "conf")], { port, path: "/up", enter });
+}
+
+/** Allows `user:password` to reach model.test alone, a name that only this proxy knows. */
+export function squid({ port, enter }) {
+  const folder = configure((folder) => {
+    writeFileSync(join(folder, "hosts"), "127.0.0.1 model.test blocked.test\n");
+    const helper = '#!/bin/sh\nwhile read -r line; do [ "$line" = "user password" ] && echo OK || echo ERR; done\n';
+    writeFileSync(join(folder, "auth"), helper, { mode: 0o755 });
+    return `http_port 127.0.0.1:${port}
+      visible_hostname proxy.test
+      pid_filename none
+      access_log none
+      cache_log /dev/null
+      netdb_filename none
+      pinger_enable off
+      dns_nameservers 127.0.0.1
+      udp_incoming_address 127.0.0.1
+      hosts_file ${folder}/hosts
+      auth_param basic program ${folder}/auth
+      acl known proxy_auth REQUIRED
+      acl allowed dstdomain -n model.test
+      http_access deny !known
+      http_access allow allowed
+      http_access deny all\n`;
+  });
+  return launch([sbin("squid"), "-N", "-d1", "-n", `inferprobe${process.pid}`, "-f", join(folder, "conf")], { port, enter });
+}
