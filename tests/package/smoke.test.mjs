@@ -37,8 +37,14 @@ test("it has the seven exports, on the boundary of the design", () => {
 
 test("it refuses what is no code, status or count", () => {
   for (const value of ["7", Number.NaN, 2 ** 32 + 7, 7.5, undefined]) {
-    const { classifyCurlExit, isRetryableHttpStatus, isSuccessfulHttpStatus, totalRetryBackoffSeconds } = smoke;
-    for (const refuses of [classifyCurlExit, isRetryableHttpStatus, isSuccessfulHttpStatus, totalRetryBackoffSeconds]) {
+    const { classifyCurlExit, isRetryableHttpStatus, isSuccessfulHttpStatus, totalRetryBackoffSeconds } =
+      smoke;
+    for (const refuses of [
+      classifyCurlExit,
+      isRetryableHttpStatus,
+      isSuccessfulHttpStatus,
+      totalRetryBackoffSeconds,
+    ]) {
       assert.throws(() => refuses(value, 5), { name: "InputError" });
     }
   }

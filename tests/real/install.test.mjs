@@ -15,15 +15,30 @@ const { origin } = await serve();
 test("cargo install --git gives a working binary", async () => {
   const cwd = scratch();
   const args = ["install", "--locked", "--git", repository, "--root", cwd, "inferprobe"];
-  const { status, stderr } = await run("cargo", args, { cwd, env: { ...toolEnv, ...buildEnv }, timeout: 1_800_000 });
+  const { status, stderr } = await run("cargo", args, {
+    cwd,
+    env: { ...toolEnv, ...buildEnv },
+    timeout: 1_800_000,
+  });
   assert.equal(status, 0, stderr);
-  assert.equal((await run(join(cwd, "bin/inferprobe"), ["check", origin, "--model", "m"])).stdout, "INFERENCE_SMOKE_OK PONG\n");
+  assert.equal(
+    (await run(join(cwd, "bin/inferprobe"), ["check", origin, "--model", "m"])).stdout,
+    "INFERENCE_SMOKE_OK PONG\n",
+  );
 });
 
 test("npm install from a git URL gives a working package", async () => {
   const cwd = await install([`git+${repository}`], buildEnv);
-  for (const [style, forced] of [["require", "napi"], ["import", "wasm"]]) {
-    const [backend, report] = await probeFrom(cwd, style, { url: origin, model: "m" }, { INFERPROBE_BACKEND: forced });
+  for (const [style, forced] of [
+    ["require", "napi"],
+    ["import", "wasm"],
+  ]) {
+    const [backend, report] = await probeFrom(
+      cwd,
+      style,
+      { url: origin, model: "m" },
+      { INFERPROBE_BACKEND: forced },
+    );
     assert.deepEqual([backend, report.verdict], [forced, "ready"]);
   }
 });

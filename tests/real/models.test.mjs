@@ -16,7 +16,11 @@ const { origin } = servers["llama.cpp"];
 /** Probes once on every driver, and expects `cause` of each. */
 async function expectCause(cause, options, features = [], environment = env) {
   for (const driver of TIERS.real) {
-    const { report } = await probeWith(driver, { model: "smol", policy: { attempts: 1 }, ...options }, environment);
+    const { report } = await probeWith(
+      driver,
+      { model: "smol", policy: { attempts: 1 }, ...options },
+      environment,
+    );
     assert.equal(report.cause, cause, `${driver}: ${JSON.stringify(report)}`);
     covered("real", driver, [cause, "custom-policy", ...features]);
   }
@@ -29,29 +33,44 @@ test("check prints the marker and PONG", async () => {
 
 for (const [name, server] of Object.entries(servers)) {
   for (const api of ["chat", "responses", "messages"]) {
-    for (const [stream, tools] of [[false, false], [true, false], [false, true], [true, true]]) {
+    for (const [stream, tools] of [
+      [false, false],
+      [true, false],
+      [false, true],
+      [true, true],
+    ]) {
       const features = [api, stream && "stream", tools && "tools"].filter(Boolean);
       test(`${name}: ${features.join(", ")}`, () =>
-        expectCause(null, { url: server.origin, api, stream, tools, expectModel: true }, [...features, "expect-model", "keys"]));
+        expectCause(null, { url: server.origin, api, stream, tools, expectModel: true }, [
+          ...features,
+          "expect-model",
+          "keys",
+        ]));
     }
   }
 }
 
 test("a wrong key is auth_failed after one request", async () => {
   for (const driver of TIERS.real) {
-    const { report } = await probeWith(driver, { url: origin, model: "smol" }, { INFERPROBE_API_KEY: "wrong" });
+    const { report } = await probeWith(
+      driver,
+      { url: origin, model: "smol" },
+      { INFERPROBE_API_KEY: "wrong" },
+    );
     assert.deepEqual([report.verdict, report.cause, report.attempts.length], ["failed", "auth_failed", 1]);
     covered("real", driver, ["auth_failed", "smoke"]);
   }
 });
 
 test("an unknown model is model_not_found on Ollama, and llama.cpp answers with another", async () => {
-  for (const api of ["chat", "responses", "messages"]) await expectCause("model_not_found", { url: servers.Ollama.origin, model: "none", api });
+  for (const api of ["chat", "responses", "messages"])
+    await expectCause("model_not_found", { url: servers.Ollama.origin, model: "none", api });
   await expectCause("model_mismatch", { url: origin, model: "none", expectModel: true });
 });
 
 test("a wrong path, a wrong scheme and a closed port get their causes", async () => {
-  for (const server of Object.values(servers)) await expectCause("wrong_url", { url: `${server.origin}/api/v9` }, ["url-forms"]);
+  for (const server of Object.values(servers))
+    await expectCause("wrong_url", { url: `${server.origin}/api/v9` }, ["url-forms"]);
   await expectCause("tls_failed", { url: servers.Ollama.origin.replace("http", "https") });
   await expectCause("connect_failed", { url: `localhost:${await freePort()}` });
 });
@@ -65,12 +84,29 @@ test("a loading server is model_loading", async () => {
 });
 
 test("a model that only thinks is reasoning_exhausted, and one with no tool template makes no call", async () => {
-  const thinker = await llama({ template: JINJA_THINKING, flags: ["--ignore-eos", "-n", "24"] });
-  for (const api of ["chat", "responses", "messages"]) await expectCause("reasoning_exhausted", { url: thinker.origin, api });
+  const small = ["-c", "256", "-t", "2"];
+  const thinker = await llama({ template: JINJA_THINKING, flags: [...small, "--ignore-eos"] });
+  // Filling the context takes seconds, so each driver tries one API.
+  for (const [driver, api] of [
+    ["native", "chat"],
+    ["napi", "responses"],
+    ["wasm", "messages"],
+  ]) {
+    const { report } = await probeWith(
+      driver,
+      { url: thinker.origin, model: "smol", api, policy: { attempts: 1 } },
+      env,
+    );
+    assert.deepEqual([report.verdict, report.cause], ["not_ready", "reasoning_exhausted"]);
+    covered("real", driver, ["reasoning_exhausted"]);
+  }
   await thinker.stop();
-  const plain = await llama({ template: "{% for m in messages %}{{ m.content }}{% endfor %} It is", flags: ["-n", "8"] });
-  await expectCause("tool_call_missing", { url: plain.origin, tools: true });
-  await plain.stop();
+  const talker = await llama({
+    template: "{% for m in messages %}{{ m.content }}{% endfor %}",
+    flags: [...small, "--grammar", 'root ::= "Sunny."'],
+  });
+  await expectCause("tool_call_missing", { url: talker.origin, tools: true });
+  await talker.stop();
 });
 
 test("wait, started before the server, ends ready", async () => {

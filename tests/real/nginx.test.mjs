@@ -19,9 +19,13 @@ async function expectCause(cause, status, options) {
 }
 
 test("a dead upstream is a 502 and a slow one a 504; without nginx's limit, a timeout", async () => {
-  await expectCause("server_error", 502, { url: (await nginx(`http://127.0.0.1:${await freePort()}`)).origin });
+  await expectCause("server_error", 502, {
+    url: (await nginx(`http://127.0.0.1:${await freePort()}`)).origin,
+  });
   const slow = await llama({ flags: endless });
-  await expectCause("server_error", 504, { url: (await nginx(slow.origin, { directives: "proxy_read_timeout 200ms;" })).origin });
+  await expectCause("server_error", 504, {
+    url: (await nginx(slow.origin, { directives: "proxy_read_timeout 200ms;" })).origin,
+  });
   await expectCause("timeout", null, { url: slow.origin, policy: { deadline: 0.2 } });
   await slow.stop();
 });
@@ -37,7 +41,8 @@ test("nginx's own refusals get their causes", async () => {
     ["rate_limited", 429, "return 429;"],
     ["request_rejected", 413, "client_max_body_size 8;"],
   ];
-  for (const [cause, status, directives] of refusals) await expectCause(cause, status, { url: (await nginx(upstream, { directives })).origin });
+  for (const [cause, status, directives] of refusals)
+    await expectCause(cause, status, { url: (await nginx(upstream, { directives })).origin });
 });
 
 for (const driver of TIERS.real) {
@@ -49,7 +54,10 @@ for (const driver of TIERS.real) {
     await first.stop();
     const second = await llama({ port: first.port });
     const { verdict, attempts } = await waiting;
-    assert.deepEqual([attempts[0].cause, attempts[0].httpStatus, verdict], ["response_truncated", 200, "ready"]);
+    assert.deepEqual(
+      [attempts[0].cause, attempts[0].httpStatus, verdict],
+      ["response_truncated", 200, "ready"],
+    );
     await second.stop();
     covered("real", driver, ["response_truncated", "wait"]);
   });

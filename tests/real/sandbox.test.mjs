@@ -1,10 +1,11 @@
 // The static binary as an unprivileged user, in a read-only chroot that holds only itself and a CA file,
 // in a network namespace whose one interface is loopback. Making these needs root.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, copyFileSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { readReport, sandboxCommand } from "inferprobe";
 import { until } from "../support/cli.mjs";
 import { covered, TIERS } from "../support/coverage.mjs";
@@ -21,7 +22,7 @@ async function ip(words) {
   assert.equal(status, 0, `this test needs root: ${stderr}`);
 }
 await ip(`netns add ${namespace}`);
-after(() => ip(`netns delete ${namespace}`));
+process.on("exit", () => spawnSync("ip", ["netns", "delete", namespace]));
 await ip(`-n ${namespace} link set lo up`);
 
 const tls = await pems();
@@ -35,7 +36,12 @@ await nginx(model.origin, { port: 8443, tls, enter });
 await squid({ port: 3128, enter });
 
 const proxy = (password = "password") => `http://user:${password}@127.0.0.1:3128`;
-const sandboxEnv = { HTTPS_PROXY: proxy(), HTTP_PROXY: proxy(), SSL_CERT_FILE: "/ca.pem", INFERPROBE_API_KEY: KEY };
+const sandboxEnv = {
+  HTTPS_PROXY: proxy(),
+  HTTP_PROXY: proxy(),
+  SSL_CERT_FILE: "/ca.pem",
+  INFERPROBE_API_KEY: KEY,
+};
 
 /** `ip netns exec` gives each command mounts of its own, so the read-only one ends with it. */
 function jailed(argv, env = sandboxEnv) {
@@ -44,31 +50,54 @@ function jailed(argv, env = sandboxEnv) {
 }
 
 async function probeJailed(url, env, policy = { attempts: 1 }) {
-  return readReport(await jailed(sandboxCommand({ binary: "/inferprobe", url, model: "smol", policy }).argv, env));
+  return readReport(
+    await jailed(sandboxCommand({ binary: "/inferprobe", url, model: "smol", policy }).argv, env),
+  );
 }
 
 test("the jail is read-only, and its user unprivileged", async () => {
-  const { status, stderr } = await jailed(["/inferprobe", "check", "localhost:8080", "-m", "smol", "-o", "/report"]);
+  const { status, stderr } = await jailed([
+    "/inferprobe",
+    "check",
+    "localhost:8080",
+    "-m",
+    "smol",
+    "-o",
+    "/report",
+  ]);
   assert.match(stderr, /--output: cannot write: read-only/);
   assert.equal(status, 2);
 });
 
 test("through Squid it reaches llama.cpp behind nginx TLS, by a name that only the proxy knows", async () => {
-  const { status, stdout } = await jailed(["/inferprobe", "check", "https://model.test:8443", "--model", "smol"]);
+  const { status, stdout } = await jailed([
+    "/inferprobe",
+    "check",
+    "https://model.test:8443",
+    "--model",
+    "smol",
+  ]);
   assert.deepEqual([status, stdout], [0, "INFERENCE_SMOKE_OK PONG\n"]);
   assert.equal((await probeJailed("https://model.test:8443", {})).cause, "dns_failure");
   covered("real", "native", ["sandbox-command", "tls"]);
 });
 
 test("localhost works with no hosts file", async () => {
-  assert.equal((await probeJailed("https://localhost:8443", { ...sandboxEnv, NO_PROXY: "localhost" })).verdict, "ready");
+  assert.equal(
+    (await probeJailed("https://localhost:8443", { ...sandboxEnv, NO_PROXY: "localhost" })).verdict,
+    "ready",
+  );
 });
 
 const HOPS = [
   [null, "https://model.test:8443", {}],
   ...["https", "http"].flatMap((scheme) => [
     ["proxy_denied", `${scheme}://blocked.test:8443`, {}],
-    ["proxy_auth", `${scheme}://model.test:8443`, { HTTPS_PROXY: proxy("wrong"), HTTP_PROXY: proxy("wrong") }],
+    [
+      "proxy_auth",
+      `${scheme}://model.test:8443`,
+      { HTTPS_PROXY: proxy("wrong"), HTTP_PROXY: proxy("wrong") },
+    ],
     ["proxy_failed", `${scheme}://model.test:9`, {}],
   ]),
   ["auth_failed", "https://model.test:8443", { INFERPROBE_API_KEY: "wrong" }],
@@ -120,12 +149,17 @@ test("denied gives its three exits", async () => {
 });
 
 test("a silent DNS server does not keep the process past its deadline", async () => {
-  const mute = 'require("node:dgram").createSocket("udp4").on("message", () => console.log("asked")).bind(53, "127.0.0.1", () => console.log("up"))';
+  const mute =
+    'require("node:dgram").createSocket("udp4").on("message", () => console.log("asked")).bind(53, "127.0.0.1", () => console.log("up"))';
   const dns = await launch([process.execPath, "-e", mute], { enter });
   await until(() => dns.log.includes("up"));
   const options = { url: "https://model.test", model: "smol", policy: { deadline: 0.5 } };
   const capped = [...withResolver, "sh", "-c", 'ulimit -d 16384 && exec "$@"', "sh"];
-  for (const [driver, prefix] of [["native", capped], ["napi", withResolver], ["wasm", withResolver]]) {
+  for (const [driver, prefix] of [
+    ["native", capped],
+    ["napi", withResolver],
+    ["wasm", withResolver],
+  ]) {
     const { report, ms } = await probeWith(driver, options, {}, prefix);
     assert.deepEqual([report.cause, report.elapsedMs < 1000], ["timeout", true]);
     // The lookup itself gives up after ten seconds. On WASM it is Node's, which waits for it before it exits.
@@ -146,6 +180,12 @@ test("both binaries are at most 5 MB, and their checksums hold", () => {
   const sums = readFileSync(join(distDir, "SHA256SUMS"), "utf8");
   for (const name of ["inferprobe", "inferprobe-aarch64-unknown-linux-gnu"]) {
     assert(statSync(join(distDir, name)).size <= 5_000_000);
-    assert(sums.includes(`${createHash("sha256").update(readFileSync(join(distDir, name))).digest("hex")}  ${name}\n`));
+    assert(
+      sums.includes(
+        `${createHash("sha256")
+          .update(readFileSync(join(distDir, name)))
+          .digest("hex")}  ${name}\n`,
+      ),
+    );
   }
 });

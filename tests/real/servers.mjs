@@ -14,7 +14,9 @@ import { JINJA, modelfile } from "./templates.mjs";
 export const KEY = "test-key";
 const gguf = join(cacheDir, "smol.gguf");
 const running = new Set();
-after(() => Promise.all([...running].map((server) => server.stop())));
+const stopAll = () => Promise.all([...running].map((server) => server.stop()));
+after(stopAll);
+process.on("exit", stopAll);
 
 export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
@@ -27,7 +29,11 @@ export async function freePort() {
 /** Starts a server in a process group of its own, and waits until `path` on its port gives `status`. */
 export async function launch([command, ...args], { port, path = "/", status = /^[1-5]/, enter = [], env }) {
   const [program, ...rest] = [...enter, command, ...args];
-  const child = spawn(program, rest, { env: cleanEnv(env), detached: true, stdio: ["ignore", "pipe", "pipe"] });
+  const child = spawn(program, rest, {
+    env: cleanEnv(env),
+    detached: true,
+    stdio: ["ignore", "pipe", "pipe"],
+  });
   const server = { port, origin: `http://127.0.0.1:${port}`, log: "" };
   for (const stream of [child.stdout, child.stderr]) {
     stream.on("data", (text) => {
@@ -40,26 +46,53 @@ export async function launch([command, ...args], { port, path = "/", status = /^
     await ended;
   };
   running.add(server);
-  const [curl, ...ask] = [...enter, "curl", "-s", "-m", "2", "-o", "/dev/null", "-w", "%{http_code}", server.origin + path];
+  const [curl, ...ask] = [
+    ...enter,
+    "curl",
+    "-s",
+    "-m",
+    "2",
+    "-o",
+    "/dev/null",
+    "-w",
+    "%{http_code}",
+    server.origin + path,
+  ];
   await until(async () => {
-    assert.equal(child.exitCode, null, server.log);
+    assert.equal(child.exitCode, null, server.log.slice(-1000));
     return port === undefined || status.test((await run(curl, ask)).stdout);
   });
   return server;
 }
 
-export async function llama({ port, template = JINJA, model = gguf, flags = [], status = /200/, enter } = {}) {
+export async function llama({
+  port,
+  template = JINJA,
+  model = gguf,
+  flags = [],
+  status = /200/,
+  enter,
+} = {}) {
   port ??= await freePort();
   const options = `-a smol --host 127.0.0.1 --port ${port} --api-key ${KEY} --offline --no-ui -c 1024 -np 1 -t 1 --temp 0`;
   const files = ["-m", model, "--chat-template-file", scratchFile("template.jinja", template)];
-  return launch([join(cacheDir, "llama/bin/llama-server"), ...options.split(" "), ...files, ...flags], { port, path: "/health", status, enter });
+  return launch([join(cacheDir, "llama/bin/llama-server"), ...options.split(" "), ...files, ...flags], {
+    port,
+    path: "/health",
+    status,
+    enter,
+  });
 }
 
 export async function ollama() {
   const [program, port] = [join(cacheDir, "ollama/bin/ollama"), await freePort()];
   const env = { HOME: scratch(), OLLAMA_HOST: `127.0.0.1:${port}` };
   const server = await launch([program, "serve"], { port, env });
-  const { status, stderr } = await run(program, ["create", "smol", "-f", scratchFile("Modelfile", modelfile(gguf))], { env });
+  const { status, stderr } = await run(
+    program,
+    ["create", "smol", "-f", scratchFile("Modelfile", modelfile(gguf))],
+    { env },
+  );
   assert.equal(status, 0, stderr);
   return server;
 }
@@ -91,7 +124,8 @@ export async function nginx(upstream, { port, tls, directives = "", enter } = {}
 export function squid({ port, enter }) {
   const folder = configure((folder) => {
     writeFileSync(join(folder, "hosts"), "127.0.0.1 model.test blocked.test\n");
-    const helper = '#!/bin/sh\nwhile read -r line; do [ "$line" = "user password" ] && echo OK || echo ERR; done\n';
+    const helper =
+      '#!/bin/sh\nwhile read -r line; do [ "$line" = "user password" ] && echo OK || echo ERR; done\n';
     writeFileSync(join(folder, "auth"), helper, { mode: 0o755 });
     return `http_port 127.0.0.1:${port}
       visible_hostname proxy.test
@@ -110,5 +144,8 @@ export function squid({ port, enter }) {
       http_access allow allowed
       http_access deny all\n`;
   });
-  return launch([sbin("squid"), "-N", "-d1", "-n", `inferprobe${process.pid}`, "-f", join(folder, "conf")], { port, enter });
+  return launch([sbin("squid"), "-N", "-d1", "-n", `inferprobe${process.pid}`, "-f", join(folder, "conf")], {
+    port,
+    enter,
+  });
 }

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Installs llama.cpp, Ollama, promtool, actionlint, a JUnit parser and a small model into the folder $1.
+# Installs llama.cpp, Ollama, actionlint, a JUnit parser and a small model into the folder $1.
 set -euo pipefail
 mkdir -p "$1" && cd "$1"
 
 conda() { [[ -d $1/bin ]] || micromamba create -qy -p "$PWD/$1" -c conda-forge "${@:2}"; }
 conda llama 'llama.cpp=9222=cpu*'
 conda ollama 'ollama=0.15.1=cpu*'
-conda checkers prometheus actionlint
+conda actionlint actionlint
 if [[ ! -x python/bin/junitparser ]]; then
   python3 -m venv python
   python/bin/pip install -q huggingface_hub junitparser
@@ -20,10 +20,10 @@ port=$(python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).g
 export HOME=$work OLLAMA_HOST=127.0.0.1:$port
 ollama/bin/ollama serve >"$work/log" 2>&1 &
 server=$!
-trap 'kill "$server"; wait; rm -rf "$work"' EXIT
+trap '[[ -f smol.gguf ]] || tail "$work/log"; kill "$server"; wait; rm -rf "$work"' EXIT
 curl -s --noproxy '*' --retry 30 --retry-connrefused --retry-delay 1 "$OLLAMA_HOST" >/dev/null
 echo 'FROM ./weights' >"$work/Modelfile"
 ollama/bin/ollama create smol -f "$work/Modelfile" >>"$work/log" 2>&1
-blob=$(find "$work/.ollama/models/blobs" -type f -size +100M)
+blob=$(find "$work/.ollama/models/blobs" -type f -printf '%s %p\n' | sort -n | tail -n 1 | cut -d ' ' -f 2-)
 llama/bin/llama-quantize "$blob" "$work/smol.gguf" Q8_0 2 >>"$work/log" 2>&1
 mv "$work/smol.gguf" .

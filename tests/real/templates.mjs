@@ -4,9 +4,15 @@ const turn = (role, text) => `<|im_start|>${role}\n${text}<|im_end|>\n`;
 const call = (name, args) => `<tool_call>\n{"name": "${name}", "arguments": ${args}}\n</tool_call>`;
 const OPEN = "<|im_start|>assistant\n";
 
-const echoes = ["OK", "HELLO", "BLUE"].map((word) => turn("user", `Reply with exactly: ${word}`) + turn("assistant", word)).join("");
+const echoes = ["OK", "HELLO", "BLUE"]
+  .map((word) => turn("user", `Reply with exactly: ${word}`) + turn("assistant", word))
+  .join("");
 const lookups = ["Rome", "Oslo"]
-  .map((city) => turn("user", `What is the weather in ${city}? Use the get_weather tool.`) + turn("assistant", call("get_weather", `{"city": "${city}"}`)))
+  .map(
+    (city) =>
+      turn("user", `What is the weather in ${city}? Use the get_weather tool.`) +
+      turn("assistant", call("get_weather", `{"city": "${city}"}`)),
+  )
   .join("");
 
 /** Jinja would drop a line break after a block tag, so literal text goes through an expression. */
@@ -25,13 +31,20 @@ export const JINJA = [
 
 /** Opens a think block that this model never closes. */
 export const JINJA_THINKING = [
-  jinjaTurns(`{% if m.reasoning_content %}<think>\n{{ m.reasoning_content }}\n</think>\n{% endif %}{{ m.content or "" }}`),
+  jinjaTurns(
+    `{% if m.reasoning_content %}<think>\n{{ m.reasoning_content }}\n</think>\n{% endif %}{{ m.content or "" }}`,
+  ),
   `{% if add_generation_prompt %}${literal(`${OPEN}<think>\n`)}{% endif %}`,
 ].join("");
 
 export function modelfile(gguf) {
   const calls = `{{ if .ToolCalls }}<tool_call>\n{{ range .ToolCalls }}{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}{{ end }}\n</tool_call>{{ end }}`;
   const template = `{{ if .Tools }}${lookups}{{ else }}${echoes}{{ end }}{{ range .Messages }}${turn("{{ .Role }}", `{{ .Content }}${calls}`)}{{ end }}${OPEN}`;
-  const parameters = ["stop <|im_end|>", "temperature 0", "num_ctx 1024", "num_thread 1"];
-  return [`FROM ${gguf}`, `TEMPLATE """${template}"""`, ...parameters.map((line) => `PARAMETER ${line}`)].join("\n");
+  // Ollama's OpenAI layer sets its own temperature, but leaves top_k alone.
+  const parameters = ["stop <|im_end|>", "top_k 1", "num_ctx 1024", "num_thread 1"];
+  return [
+    `FROM ${gguf}`,
+    `TEMPLATE """${template}"""`,
+    ...parameters.map((line) => `PARAMETER ${line}`),
+  ].join("\n");
 }

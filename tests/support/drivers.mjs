@@ -15,7 +15,11 @@ function cliArguments({ url, policy, headerEnv = {}, ...options }) {
   return ["check", url, ...Object.entries(options).flatMap(flag), ...headers, ...policyFlag, "--format=json"];
 }
 
-const node = (flags, env) => (options) => ({ argv: [process.execPath, ...flags, script], input: JSON.stringify(options), env });
+const node = (flags, env) => (options) => ({
+  argv: [process.execPath, ...flags, script],
+  input: JSON.stringify(options),
+  env,
+});
 
 const DRIVERS = {
   native: (options) => ({ argv: [binary, ...cliArguments(options)] }),

@@ -32,14 +32,7 @@ fn case(row: &Row) -> TestCase {
         }
     };
     // XML has no way to hold most control characters, and dropping them could merge two names.
-    let xml_lacks =
-        |c: char| (c < ' ' && !matches!(c, '\t' | '\n' | '\r')) || matches!(c, '\u{fffe}' | '\u{ffff}');
-    let name: String = row
-        .name
-        .chars()
-        .map(|c| if xml_lacks(c) { c.escape_default().to_string() } else { c.into() })
-        .collect();
-    let mut case = TestCase::new(name, status);
+    let mut case = TestCase::new(text::printable(row.name), status);
     case.set_classname("inferprobe");
     case.time = row.report.map(|report| Duration::from_millis(report.elapsed_ms));
     case

@@ -5,9 +5,12 @@ use policy_core::{
     openclaw::CONFIG_MARKER, seconds,
 };
 
-/// A user's text with nothing in it that a terminal would obey.
+/// A user's text with nothing in it that a terminal would obey, or that XML cannot hold.
 pub fn printable(text: &str) -> String {
-    let steers = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let steers = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
     text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
