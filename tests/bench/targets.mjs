@@ -3,16 +3,10 @@ import { serve } from "../support/endpoint.mjs";
 import { scratchFile } from "../support/run.mjs";
 import { BODY, peakMb, prober, round, timeAll } from "./measure.mjs";
 
-const CONCURRENCY = "50";
-
 export default async function bench() {
   const url = `${(await serve({ quiet: true })).origin}/v1/chat/completions`;
   const rows = {};
-  for (const [count, format] of [
-    [1000, "toml"],
-    [1000, "json"],
-    [10_000, "toml"],
-  ]) {
+  for (const [count, concurrency] of [[1000, 16], [1000, 50], [1000, 200], [10_000, 50]]) {
     const targets = Array.from({ length: count }, (_, index) => ({
       name: `t${index}`,
       url,
@@ -22,23 +16,23 @@ export default async function bench() {
       `[[targets]]\nname = "${target.name}"\nurl = "${url}"\nmodel = "${target.model}"\n`;
     const list = scratchFile(
       "targets",
-      format === "toml" ? targets.map(toml).join("") : JSON.stringify({ targets }),
+      targets.map(toml).join(""),
     );
     const transfer = ({ model }) =>
       `url = "${url}"\nheader = "content-type: application/json"\ndata = ${JSON.stringify(JSON.stringify({ ...BODY, model }))}\n`;
     const config = scratchFile("config", targets.map(transfer).join("next\n"));
-    const ours = [prober, "check", "--targets", list, "--concurrency", CONCURRENCY, "--format", "json"];
+    const ours = [prober, "check", "--targets", list, "--concurrency", String(concurrency), "--format", "json"];
     const curl = [
       "curl",
       "--no-progress-meter",
       "--parallel",
       "--parallel-max",
-      CONCURRENCY,
+      String(concurrency),
       "--config",
       config,
     ];
     const [own, peer] = await timeAll([ours, curl], count > 1000 ? 5 : 30);
-    rows[`${count}, ${format}`] = {
+    rows[`${count}, ${concurrency} at once`] = {
       ms: round(own.ms),
       "CPU ms": round(own.cpuMs),
       "curl CPU ms": round(peer.cpuMs),

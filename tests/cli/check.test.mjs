@@ -117,6 +117,7 @@ test("bad usage exits 2, names the cause, repeats no value and sends nothing", a
       ["--api-key-file", scratchFile("key", `${CANARY}\n${CANARY}`)],
     ],
     [/--api-key-file: the file is larger than 1 MiB/, ["--api-key-file", "/dev/zero"]],
+    [/--policy: is not smoke, wait/, ["--policy", "smoek"]],
     [/--policy: line 2: jitter: expected a number from 0 to 1/, policy("delay = 1\njitter = 2")],
     [/--policy: line 3: delay: expected a duration/, policy(`\n\ndelay = "${CANARY}"`)],
     [/--policy: not valid TOML, at line 2/, policy(`\ndelay = ${CANARY}`)],

@@ -61,11 +61,7 @@ test("completions work in bash", async () => {
   assert.equal((await run("bash", ["--norc", "-c", complete, binary])).stdout, "responses\n");
 });
 
-test("a reader that leaves is no error", async () => {
-  const { status, stderr } = await run(
-    "bash",
-    ["--norc", "-o", "pipefail", "-c", '"$0" simulate | head -n 1', binary],
-    { input: "{}\n".repeat(5000) },
-  );
-  assert.deepEqual([status, stderr], [0, ""]);
+test("a reader that leaves ends the command, and is no error", async () => {
+  const { stderr } = await run("sh", ["-c", 'yes {} 2>/dev/null | ("$0" simulate; echo $? >&2) | head -n 1', binary]);
+  assert.equal(stderr, "0\n");
 });

@@ -161,6 +161,14 @@ test("probeAll keeps the order, the bound and each target's own deadline", async
   covered("wire", backend, ["targets", "budget"]);
 });
 
+test("probeAll stays under a low open-file limit", async () => {
+  const { origin } = await serve({ models: { slow: { delayMs: 20 } } });
+  const code = `const targets = Array.from({ length: 150 }, (_, at) => ({ name: "t" + at, url: "${origin}", model: "slow" }));
+    require("inferprobe").probeAll({ targets, concurrency: 150 }).then((all) => console.log(all.every(({ pong }) => pong)))`;
+  const limited = ["-c", 'ulimit -n 80 && exec "$@"', "sh", process.execPath, "-e", code];
+  assert.equal((await run("sh", limited, { cwd: root, env: { INFERPROBE_BACKEND: backend } })).stdout, "true\n");
+});
+
 test("a model's name arrives intact through sandboxCommand, and runs nothing", async () => {
   const [endpoint, cwd] = [await serve(), scratch()];
   const model = `-rf 'a' "b" \`touch ran\` $(touch ran); touch ran`;

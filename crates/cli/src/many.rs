@@ -66,5 +66,7 @@ pub fn run(args: &Probe, path: &Path, preset: Preset) -> Exit {
         log.line(format::table::table(&rows).trim_end());
     }
     let worst = reports.iter().flatten().fold(Verdict::Ready, |worst, report| worst.worse(report.verdict));
+    // The process is about to end, so freeing thousands of targets one by one would be wasted.
+    std::mem::forget((targets, reports));
     Ok(ended.err().unwrap_or(worst.exit_code()))
 }

@@ -16,7 +16,7 @@ use crate::{
     files::unreadable,
     format::{json_line, text},
     options::{as_flag, read_targets},
-    output::print,
+    output::{print, print_more},
 };
 
 pub fn budget(args: &args::Budget) -> Exit {
@@ -89,7 +89,9 @@ fn answer_lines(mut input: impl BufRead, answer: impl Fn(&str) -> Result<String,
             );
             serde_json::json!({ "error": error.to_string(), "line": number }).to_string()
         });
-        print(&(reply + "\n"))?;
+        if !print_more(&(reply + "\n"))? {
+            break;
+        }
     }
     Ok(exit)
 }

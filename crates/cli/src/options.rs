@@ -25,6 +25,12 @@ impl PolicyFlags {
         let document = match given.parse::<Preset>() {
             Ok(preset) => return Ok(preset.into()),
             Err(_) if given.trim_start().starts_with('{') => Document::inline("--policy", given.clone()),
+            Err(_) if !Path::new(given).exists() => {
+                return Err(InputError::new(
+                    "--policy",
+                    "is not smoke, wait, JSON text or a file that exists",
+                ));
+            }
             Err(_) => Document::open("--policy", Path::new(given), SMALL_FILE_BYTES)?,
         };
         let spec = document.read::<PolicySpec>()?.over(&preset.into());

@@ -14,12 +14,16 @@ fn unwritable(name: &str, error: &io::Error) -> InputError {
     InputError::new(name, &format!("cannot write: {error}"))
 }
 
-/// Writes to standard output. A reader that has left, as `head` does, is no error.
-pub fn print(text: &str) -> Result<(), InputError> {
+/// Writes to standard output, and says whether it still has a reader. One that left, as `head` does, is no error.
+pub fn print_more(text: &str) -> Result<bool, InputError> {
     match io::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(unwritable("standard output", &error)),
-        _ => Ok(()),
+        written => Ok(written.is_ok()),
     }
+}
+
+pub fn print(text: &str) -> Result<(), InputError> {
+    print_more(text).map(drop)
 }
 
 /// A file to fill at the end of a run, checked at its start so that no request goes to waste.

@@ -43,7 +43,9 @@ pub fn call(name: &str, arguments: &str) -> Result<String, InputError> {
         "budget" => to_json(&args.policy(0)?.budget()),
         "budgetAll" => {
             let policies = args.get::<Targets>(0, "")?.policies(&Overrides::default())?;
-            to_json(&batch::budget(&policies, batch::concurrency(args.get(1, "concurrency")?)?))
+            let asked = batch::concurrency(args.get(1, "concurrency")?)?;
+            let free_files = args.get::<Option<u64>>(2, "")?.unwrap_or(u64::MAX);
+            to_json(&batch::budget(&policies, batch::affordable(asked, free_files)))
         }
         "classify" => to_json(&classify(&args.get(0, "")?, &args.or_default(1, "")?)?),
         "classifyText" => to_json(&classify(&parse_pasted(&text(0, "text")?)?, &args.or_default(1, "")?)?),
@@ -93,7 +95,7 @@ pub struct Request {
     /// The URL to POST to.
     url: String,
     /// The headers to send.
-    headers: Vec<(String, String)>,
+    headers: Vec<crate::Header>,
     /// The way there.
     route: Route,
     /// The part of an attempt that may go to opening its connection.

@@ -162,6 +162,21 @@ pub fn concurrency(asked: Option<u32>) -> Result<u32, InputError> {
     Ok(concurrency)
 }
 
+/// An IPv4 and an IPv6 socket that race, and a name lookup that may outlive its attempt.
+const FILES_PER_PROBE: u64 = 3;
+/// The runtime's own, CA files and the output.
+const SPARE_FILES: u64 = 16;
+
+/// How many more files a run at `concurrency` may open.
+pub fn files_needed(concurrency: u32) -> u64 {
+    SPARE_FILES + u64::from(concurrency) * FILES_PER_PROBE
+}
+
+/// `concurrency`, lowered to what fits in `free_files`.
+pub fn affordable(concurrency: u32, free_files: u64) -> u32 {
+    (free_files.saturating_sub(SPARE_FILES) / FILES_PER_PROBE).min(concurrency.into()).max(1) as u32
+}
+
 /// The cost of a run over many targets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::{
-    Cause, Env, Fault, Head, InputError, Policy, Preset, Proxy, Route,
+    Cause, Env, Fault, Head, Header, InputError, Policy, Preset, Proxy, Route,
     reply::Finding,
     report::SCHEMA_VERSION,
     target::{USER_AGENT, Url},
@@ -81,7 +81,7 @@ pub struct DenialCheck {
     /// The URL as given, less its userinfo.
     pub url: String,
     /// The only headers to send.
-    pub headers: Vec<(String, String)>,
+    pub headers: Vec<Header>,
     /// The way there.
     pub route: Route,
     /// The time for the whole check.
@@ -97,7 +97,7 @@ impl DenialCheck {
         let proxy = if direct { None } else { Proxy::choose(&url, env)? };
         Ok(Self {
             url: url.with_path(&url.path),
-            headers: vec![("user-agent".to_owned(), USER_AGENT.to_owned())],
+            headers: vec![("user-agent".into(), USER_AGENT.into())],
             route: Route::new(&url, proxy, cacert, env),
             timeout_ms: Policy::preset(Preset::Smoke).connect_timeout_ms,
             accept_refused: false,

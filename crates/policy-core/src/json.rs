@@ -100,7 +100,7 @@ impl serde_json::ser::Formatter for PlainDecimals {
 
 /// One line of JSON.
 pub fn to_json(value: &impl Serialize) -> String {
-    let mut line = Vec::new();
+    let mut line = Vec::with_capacity(512);
     // Writing to memory cannot fail, and no type here has a key that JSON lacks.
     let _ = value.serialize(&mut serde_json::Serializer::with_formatter(&mut line, PlainDecimals));
     String::from_utf8(line).unwrap_or_default()

@@ -48,4 +48,4 @@ pub use reply::{Head, MAX_DOCUMENT_BYTES, MAX_STREAM_BYTES};
 pub use report::{Attempt, FIRST_FOLDED, Hop, Progress, READY_MARKER, Report, Verdict, Warning};
 pub use request::{Api, Ask};
 pub use simulate::{Body, Recovery, Reply, Scenario, Simulation, simulate, sweep};
-pub use target::{Auth, Env, Proxy, Route, Target, TargetSpec, Trust};
+pub use target::{Auth, Env, Header, Proxy, Route, Target, TargetSpec, Trust};

@@ -57,5 +57,5 @@ fn is_base_of(base: &str, target: &Target) -> bool {
     let Ok(url) = Url::parse(base, "") else { return false };
     let rest = target.base_path.strip_prefix(url.path.trim_end_matches('/'));
     let versioned_by_client = target.ask.api == crate::Api::Messages && rest == Some("/v1");
-    url.origin() == target.route.origin && (rest == Some("") || versioned_by_client)
+    url.origin == target.route.origin && (rest == Some("") || versioned_by_client)
 }

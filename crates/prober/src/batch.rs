@@ -6,21 +6,15 @@ use std::sync::{
 };
 
 use futures_util::{StreamExt, stream::FuturesUnordered};
-use policy_core::{Progress, Report, Target};
+use policy_core::{Progress, Report, Target, batch};
 
 use crate::{Authorities, Event, Run};
-
-/// An IPv4 and an IPv6 socket that race, and a name lookup that may outlive its attempt.
-const FILES_PER_PROBE: u64 = 3;
-/// The runtime's own, CA files and the output.
-const SPARE_FILES: u64 = 16;
 
 /// `asked`, or as much as the open-file limit allows once it is raised as far as it may be.
 pub fn affordable_concurrency(asked: u32) -> u32 {
     let open = std::fs::read_dir("/dev/fd").map_or(0, Iterator::count) as u64;
-    let needed = open + SPARE_FILES + u64::from(asked) * FILES_PER_PROBE;
-    let limit = rlimit::increase_nofile_limit(needed).unwrap_or(needed);
-    (limit.saturating_sub(open + SPARE_FILES) / FILES_PER_PROBE).clamp(1, asked.into()) as u32
+    let needed = open + batch::files_needed(asked);
+    batch::affordable(asked, rlimit::increase_nofile_limit(needed).unwrap_or(needed).saturating_sub(open))
 }
 
 /// What has become of the target at an index.

@@ -5,8 +5,12 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use policy_core::{Fault, Head, Route};
-use reqwest::{Method, Proxy, Response, header, redirect, retry};
+use policy_core::{Fault, Head, Header, Route};
+use reqwest::{
+    Method, Proxy, Request, Response, Url,
+    header::{self, HeaderMap},
+    redirect, retry,
+};
 
 use crate::{
     Authorities,
@@ -22,6 +26,7 @@ pub(crate) struct Client {
     http: reqwest::Client,
     route: Route,
     connect_timeout_ms: u64,
+    last: Option<Prepared>,
 }
 
 impl Client {
@@ -56,7 +61,7 @@ impl Client {
             builder.build()
         };
         let http = build().map_err(|_| (Fault::Other, false))?;
-        Ok(Self { http, route: route.clone(), connect_timeout_ms })
+        Ok(Self { http, route: route.clone(), connect_timeout_ms, last: None })
     }
 
     pub(crate) fn serves(&self, route: &Route, connect_timeout_ms: u64) -> bool {
@@ -65,17 +70,20 @@ impl Client {
 
     /// POSTs `body`, or GETs if there is none. A proxy's refusal of CONNECT comes back as the response.
     pub(crate) async fn send(
-        &self,
+        &mut self,
         url: &str,
-        headers: &[(String, String)],
+        headers: &[Header],
         body: Option<String>,
     ) -> Result<(Head, Body), Broken> {
-        let request = match body {
-            Some(body) => self.http.post(url).body(body),
-            None => self.http.get(url),
-        };
-        let request = headers.iter().fold(request, |request, (name, value)| request.header(name, value));
-        match request.send().await.map_err(|error| fault::of_request(&error, url.starts_with("https"))) {
+        let known = self.last.take().filter(|last| last.source.0 == url && last.source.1 == headers);
+        let prepared = known.or_else(|| Prepared::new(url, headers)).ok_or((Fault::Other, false))?;
+        let request = self.last.insert(prepared).request(body);
+        match self
+            .http
+            .execute(request)
+            .await
+            .map_err(|error| fault::of_request(&error, url.starts_with("https")))
+        {
             Ok(response) => Ok(open(response, false)),
             Err(Failure::Fault(fault, at_proxy)) => Err((fault, at_proxy)),
             Err(Failure::TunnelRefused) => self.ask_why().await,
@@ -95,6 +103,33 @@ impl Client {
                 Failure::TunnelRefused => Err((Fault::Other, true)),
             },
         }
+    }
+}
+
+/// A URL and headers, parsed once for all the targets in a row that share them.
+struct Prepared {
+    source: (String, Vec<Header>),
+    url: Url,
+    headers: HeaderMap,
+}
+
+impl Prepared {
+    fn new(url: &str, headers: &[Header]) -> Option<Self> {
+        let parse = |(name, value): &Header| Some((name.parse().ok()?, value.parse().ok()?));
+        let source = (url.to_owned(), headers.to_vec());
+        Some(Self {
+            source,
+            url: url.parse().ok()?,
+            headers: headers.iter().map(parse).collect::<Option<_>>()?,
+        })
+    }
+
+    fn request(&self, body: Option<String>) -> Request {
+        let mut request =
+            Request::new(if body.is_some() { Method::POST } else { Method::GET }, self.url.clone());
+        *request.headers_mut() = self.headers.clone();
+        *request.body_mut() = body.map(Into::into);
+        request
     }
 }
 

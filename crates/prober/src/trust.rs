@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Read},
+    io::{self, BufRead, BufReader, Read},
     path::{Path, PathBuf},
     sync::{Arc, LazyLock, OnceLock},
 };
@@ -16,10 +16,14 @@ use rustls::{
         verify_server_cert_signed_by_trust_anchor, verify_server_name,
     },
     crypto::{self, CryptoProvider},
-    pki_types::{CertificateDer, ServerName, UnixTime, pem::PemObject},
+    pki_types::{
+        CertificateDer, ServerName, UnixTime,
+        pem::{self, PemObject},
+    },
     server::ParsedCertificate,
 };
 
+const BOM: &[u8] = "\u{feff}".as_bytes();
 const MAX_PEM_BYTES: u64 = 16 << 20;
 
 static PROVIDER: LazyLock<Arc<CryptoProvider>> =
@@ -58,9 +62,9 @@ impl Authority {
         let (mut sources, mut incomplete) = (Vec::new(), false);
         if let Some(trust) = trust {
             if let Some(path) = &trust.cacert {
-                let pem = read_pem(Path::new(path)).map_err(|_| Trust::unusable(false))?;
-                let roots = Roots::new(pem);
-                if roots.store.is_empty() {
+                let mut roots = RootCertStore::empty();
+                add_pem(&mut roots, Path::new(path)).map_err(|_| Trust::unusable(false))?;
+                if roots.is_empty() {
                     return Err(Trust::unusable(true));
                 }
                 sources.push(Source { place: Place::File(path.into()), roots: roots.into() });
@@ -96,28 +100,19 @@ enum Place {
 #[derive(Debug)]
 struct Source {
     place: Place,
-    roots: OnceLock<Roots>,
+    roots: OnceLock<RootCertStore>,
 }
 
-#[derive(Debug)]
-struct Roots {
-    store: RootCertStore,
-    certificates: Vec<CertificateDer<'static>>,
-}
-
-impl Roots {
-    fn new(certificates: Vec<CertificateDer<'static>>) -> Self {
-        let mut store = RootCertStore::empty();
-        store.add_parsable_certificates(certificates.iter().map(|der| der.as_ref().into()));
-        Self { store, certificates }
+/// Adds a PEM file's certificates, one at a time so that a bundle is never held whole.
+fn add_pem(roots: &mut RootCertStore, path: &Path) -> io::Result<()> {
+    let mut pem = BufReader::new(File::open(path)?.take(MAX_PEM_BYTES));
+    if pem.fill_buf()?.starts_with(BOM) {
+        pem.consume(BOM.len());
     }
-}
-
-fn read_pem(path: &Path) -> io::Result<Vec<CertificateDer<'static>>> {
-    let mut pem = Vec::new();
-    File::open(path)?.take(MAX_PEM_BYTES).read_to_end(&mut pem)?;
-    let pem = pem.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&pem);
-    Ok(CertificateDer::pem_slice_iter(pem).flatten().collect())
+    let sections =
+        CertificateDer::pem_reader_iter(pem).take_while(|read| !matches!(read, Err(pem::Error::Io(_))));
+    roots.add_parsable_certificates(sections.flatten());
+    Ok(())
 }
 
 impl Place {
@@ -130,27 +125,24 @@ impl Place {
         }
     }
 
-    fn load(&self) -> Roots {
+    fn load(&self) -> RootCertStore {
+        let mut roots = RootCertStore::empty();
+        let mut add = |path: &Path| path.is_file() && add_pem(&mut roots, path).is_ok();
         match self {
-            Self::File(path) => Roots::new(read_pem(path).unwrap_or_default()),
+            Self::File(path) => _ = add(path),
             Self::Folder(path) => {
-                let paths = fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
-                Roots::new(
-                    paths.filter(|path| path.is_file()).flat_map(|path| read_pem(&path)).flatten().collect(),
-                )
+                fs::read_dir(path).into_iter().flatten().flatten().for_each(|entry| _ = add(&entry.path()))
             }
             Self::System(bundles) => {
-                let mut roots = Roots::new(
-                    bundles.iter().find_map(|path| read_pem(Path::new(path)).ok()).unwrap_or_default(),
-                );
+                _ = bundles.iter().any(|path| add(Path::new(path)));
                 #[cfg(not(target_os = "linux"))]
-                roots.store.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-                if roots.store.is_empty() {
-                    roots.store.extend(webpki_roots::TLS_SERVER_ROOTS.iter().cloned());
+                roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+                if roots.is_empty() {
+                    roots.extend(webpki_roots::TLS_SERVER_ROOTS.iter().cloned());
                 }
-                roots
             }
         }
+        roots
     }
 }
 
@@ -180,18 +172,16 @@ impl ServerCertVerifier for Verifier {
         let parsed = ParsedCertificate::try_from(leaf)?;
         verify_server_name(&parsed, name)?;
         let algorithms = PROVIDER.signature_verification_algorithms.all;
+        let as_root = webpki::anchor_from_trusted_cert(leaf);
         let vouches = |source: &Source| {
             let roots = source.roots.get_or_init(|| source.place.load());
-            match verify_server_cert_signed_by_trust_anchor(
-                &parsed,
-                &roots.store,
-                intermediates,
-                now,
-                algorithms,
-            ) {
+            match verify_server_cert_signed_by_trust_anchor(&parsed, roots, intermediates, now, algorithms) {
                 Ok(()) => true,
                 // As in curl, a server's own certificate may be the trusted one; `openssl req -x509` marks it a CA.
-                Err(error) => lacks_only_an_issuer(&error) && roots.certificates.contains(leaf),
+                Err(error) => {
+                    lacks_only_an_issuer(&error)
+                        && as_root.as_ref().is_ok_and(|leaf| roots.roots.contains(leaf))
+                }
             }
         };
         match self.0.iter().any(vouches) {

@@ -1,9 +1,9 @@
 // Drives the state machine on WASM: it moves bytes and keeps time, as the native prober does.
-import { call } from "./core.js";
 import { type Machine, openMachines } from "./machine.js";
 import { transports } from "./platform/host.js";
+import { budgetAll } from "./policy.js";
 import type { Transport } from "./transport/transport.js";
-import type { BatchBudget, Progress, Report } from "./types.js";
+import type { Progress, Report } from "./types.js";
 
 /** Hears of a target's attempt or, at its end, of its report. */
 export type Listener = (index: number, attempt: Progress | null, report: Report | null) => void;
@@ -100,7 +100,7 @@ export function start(json: string, many: boolean, listener: Listener): { abort(
       stops.set(index, drive(machine, send, tell));
     };
     const [list, , asked] = many ? JSON.parse(json) : [];
-    const concurrency = many ? call<BatchBudget>("budgetAll", list, asked).concurrency : 1;
+    const concurrency = many ? budgetAll({ ...list, concurrency: asked }).concurrency : 1;
     while (next < Math.min(concurrency, machines.length)) startNext();
   } catch (error) {
     abort();

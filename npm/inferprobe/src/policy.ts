@@ -1,5 +1,6 @@
 // The core's pure functions.
 import { call, fields, flatHeaders, type ResponseHeaders } from "./core.js";
+import { freeFiles } from "./platform/host.js";
 import type * as T from "./types.js";
 
 /** The request that a response answers; by default a plain chat completion. */
@@ -17,10 +18,10 @@ export function budget(policy?: T.Policy): T.Budget {
   return call("budget", policy);
 }
 
-/** The cost of `probeAll` on these targets. */
+/** The cost of `probeAll` on these targets, under this process's open-file limit. */
 export function budgetAll(options: T.Targets & { concurrency?: number }): T.BatchBudget {
   const { concurrency, ...list } = fields(options);
-  return call("budgetAll", list, concurrency);
+  return call("budgetAll", list, concurrency, freeFiles());
 }
 
 /** A response's cause and what each preset does about it. Text is read as `curl -i` prints it, or as curl's exit. */

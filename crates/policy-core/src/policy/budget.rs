@@ -26,37 +26,32 @@ pub struct Budget {
     pub policy: Policy,
 }
 
-#[derive(Default)]
-pub(super) struct WorstCase {
-    attempts_ms: Vec<u64>,
-    delays_ms: Vec<u64>,
-    pub(super) total_ms: u64,
-}
-
 impl Policy {
-    /// Sums saturate, so that an overflow shows as a total past every limit.
-    pub(super) fn worst_case(&self) -> WorstCase {
-        let mut run = WorstCase::default();
-        let mut timeout = self.attempt_timeout_ms;
+    /// The length of the run in which every attempt times out; `each` hears of an attempt and its sleep.
+    /// Sums saturate, so that an overflow shows as a length past every limit.
+    pub(super) fn worst_case(&self, mut each: impl FnMut(u64, Option<u64>)) -> u64 {
+        let (mut total, mut timeout) = (0, self.attempt_timeout_ms);
         let most = self.attempts.unwrap_or(MAX_ATTEMPTS);
         for made in 1..=most {
-            let attempt = timeout.min(self.deadline_ms - run.total_ms);
-            run.attempts_ms.push(attempt);
-            run.total_ms += attempt;
-            let delay = self.delay(made, run.total_ms, false, 0.0);
-            if made == most || run.total_ms.saturating_add(delay) >= self.deadline_ms {
-                break;
-            }
-            run.delays_ms.push(delay);
-            run.total_ms += delay;
+            let attempt = timeout.min(self.deadline_ms - total);
+            total += attempt;
+            let fits = |delay: &u64| made < most && total.saturating_add(*delay) < self.deadline_ms;
+            let delay = Some(self.delay(made, total, false, 0.0)).filter(fits);
+            each(attempt, delay);
+            let Some(delay) = delay else { break };
+            total += delay;
             timeout = self.raised(timeout);
         }
-        run
+        total
     }
 
     /// The deadline, the parent timeout and how they come about.
     pub fn budget(&self) -> Budget {
-        let WorstCase { attempts_ms, delays_ms, total_ms } = self.worst_case();
+        let (mut attempts_ms, mut delays_ms) = (Vec::new(), Vec::new());
+        let total_ms = self.worst_case(|attempt, delay| {
+            attempts_ms.push(attempt);
+            delays_ms.extend(delay);
+        });
         let spare_ms = self.deadline_ms - total_ms;
         let parent_timeout_ms = self.deadline_ms + self.overhead_ms;
         let terms = [&attempts_ms[..], &delays_ms, &[spare_ms], &[self.overhead_ms]].map(terms).concat();

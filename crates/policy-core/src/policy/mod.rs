@@ -58,8 +58,9 @@ pub struct Policy {
 impl Policy {
     /// One of the two ready-made policies.
     pub fn preset(preset: Preset) -> Self {
-        let of_classes = |classes: &[Class]| {
-            Cause::ALL.iter().copied().filter(|cause| classes.contains(&cause.class())).collect()
+        let retried = |cause: &Cause| match cause.class() {
+            Class::TransientWait => preset == Preset::Wait,
+            class => class == Class::Transient,
         };
         let mut smoke = Self {
             preset,
@@ -74,9 +75,9 @@ impl Policy {
             jitter: 0.0,
             deadline_ms: u64::MAX,
             overhead_ms: 30_000,
-            retry: of_classes(&[Class::Transient]),
+            retry: Cause::ALL.iter().copied().filter(retried).collect(),
         };
-        smoke.deadline_ms = smoke.worst_case().total_ms;
+        smoke.deadline_ms = smoke.worst_case(|_, _| ());
         match preset {
             Preset::Smoke => smoke,
             Preset::Wait => Self {
@@ -85,7 +86,6 @@ impl Policy {
                 backoff: Backoff::Adaptive,
                 delay_ms: 250,
                 jitter: 0.2,
-                retry: of_classes(&[Class::Transient, Class::TransientWait]),
                 ..smoke
             },
         }

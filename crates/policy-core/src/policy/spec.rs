@@ -186,7 +186,7 @@ impl PolicySpec {
         ensure(policy.retry.iter().all(heals), "retry", "only transient causes can be retried")?;
 
         if deadline.is_none() {
-            policy.deadline_ms = policy.worst_case().total_ms;
+            policy.deadline_ms = policy.worst_case(|_, _| ());
             let problem =
                 "the budget overflows 24 days; lower attempts, attemptTimeout or delay, or set a deadline";
             ensure(policy.deadline_ms <= MAX_BUDGET_MS, "attempts", problem)?;

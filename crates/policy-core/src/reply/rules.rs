@@ -88,9 +88,12 @@ const RULES: &[Rule] = &[
     (&[400, 422], &[Prose(CAP_FIELDS), Prose(&["unsupported param", "not supported", "unrecognized", "unknown", "extra_forbidden", "not permitted", "unexpected keyword"])], Cause::TokenFieldRejected),
     // LM Studio's unknown path, and the same words in OpenAI's.
     (REFUSAL, &[Prose(&["unexpected endpoint", "invalid url"])], Cause::WrongUrl),
+    // A router that repeats the path, which may well hold the word "model".
+    (&[404], &[Prose(&["/chat/completions", "/responses", "/messages"])], Cause::WrongUrl),
     // NVIDIA; LiteLLM; DeepSeek; LM Studio; OpenRouter.
     (REFUSAL, &[Prose(&["not found for account", "invalid model", "model not exist", "no models loaded", "not a valid model", "no endpoints found"])], Cause::ModelNotFound),
     (&[404, INSIDE], &[Prose(&["model"]), Prose(&["not found", "does not exist"])], Cause::ModelNotFound),
+    (&[400], &[Prose(&["model"]), Prose(&["does not exist", "model not found", "unknown model"])], Cause::ModelNotFound),
     (&[404], &[Code(&["model"])], Cause::ModelNotFound),
     // Ollama and Anthropic give a missing model the type that llama.cpp and Anthropic give a missing path.
     (&[404], &[Prose(&["not found\n"])], Cause::WrongUrl),

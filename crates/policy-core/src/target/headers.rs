@@ -1,5 +1,7 @@
 //! The request's headers, and which key may go in them.
 
+use std::borrow::Cow;
+
 use super::{Env, TargetSpec, url::Url, variable};
 use crate::{Api, InputError, input::ensure};
 
@@ -9,6 +11,9 @@ const MAX_VALUE_BYTES: usize = 16 << 10;
 /// Headers that frame the message, which only the transport may set.
 const RESERVED: [&str; 6] =
     ["content-length", "transfer-encoding", "connection", "upgrade", "expect", "accept-encoding"];
+
+/// A request header's name, in lower case, and its value.
+pub type Header = (Cow<'static, str>, Cow<'static, str>);
 
 names! {
     /// The header that carries the key.
@@ -50,11 +55,11 @@ impl Vendor {
     fn owns(&self, url: &Url, path: &str, env: &Env) -> bool {
         let under = |base: Url| {
             let rest = path.strip_prefix(base.stem()).filter(|rest| rest.starts_with('/'));
-            base.origin() == url.origin()
+            base.origin == url.origin
                 && rest.is_some_and(|rest| !rest.contains("/.") && !rest.contains("/%2"))
         };
         let base = variable(env, self.base_variable).and_then(|base| Url::parse(base, "").ok());
-        url.origin() == self.origin || base.is_some_and(under)
+        url.origin == self.origin || base.is_some_and(under)
     }
 }
 
@@ -106,22 +111,22 @@ pub(super) fn build(
     api: Api,
     env: &Env,
     ambient: bool,
-) -> Result<Vec<(String, String)>, InputError> {
-    let mut headers: Vec<(String, String)> = Vec::new();
+) -> Result<Vec<Header>, InputError> {
+    let accept =
+        if spec.stream == Some(true) { "text/event-stream, application/json" } else { "application/json" };
+    let fixed = [
+        ("user-agent", USER_AGENT),
+        ("content-type", "application/json"),
+        ("accept", accept),
+        ("accept-encoding", "identity"),
+    ];
+    let version = (api == Api::Messages).then_some(("anthropic-version", "2023-06-01"));
+    let mut headers: Vec<Header> =
+        fixed.into_iter().chain(version).map(|(name, value)| (name.into(), value.into())).collect();
     let mut set = |name: &str, value: &str| {
         headers.retain(|(known, _)| known != name);
-        headers.push((name.to_owned(), value.to_owned()));
+        headers.push((name.to_owned().into(), value.to_owned().into()));
     };
-    set("user-agent", USER_AGENT);
-    set("content-type", "application/json");
-    set(
-        "accept",
-        if spec.stream == Some(true) { "text/event-stream, application/json" } else { "application/json" },
-    );
-    set("accept-encoding", "identity");
-    if api == Api::Messages {
-        set("anthropic-version", "2023-06-01");
-    }
     if let Some(credentials) = &url.credentials {
         set("authorization", credentials);
     }

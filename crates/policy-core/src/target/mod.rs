@@ -4,7 +4,7 @@ mod headers;
 mod route;
 mod url;
 
-pub use headers::Auth;
+pub use headers::{Auth, Header};
 pub(crate) use headers::{USER_AGENT, header_name};
 pub use route::{Proxy, Route, Trust};
 pub(crate) use url::Url;
@@ -88,7 +88,7 @@ pub struct Target {
     /// The URL to POST to.
     pub url: String,
     /// The headers to send.
-    pub headers: Vec<(String, String)>,
+    pub headers: Vec<Header>,
     /// The way there.
     pub route: Route,
     /// The question.
@@ -118,7 +118,7 @@ impl Target {
         }?;
         let ask = spec.ask(Some(&url))?;
         let base_path = url.base_path(ask.api, &ask.model);
-        let path = format!("{base_path}{}", ask.api.route());
+        let path = [&base_path, ask.api.route()].concat();
         Ok(Self {
             name: spec.name.clone(),
             url: url.with_path(&path),

@@ -79,7 +79,7 @@ impl Route {
             let folders = folders.filter(|folder| !folder.is_empty()).map(str::to_owned).collect();
             Trust { cacert: cacert.map(str::to_owned), files, folders, system: SYSTEM_BUNDLES }
         });
-        Self { origin: url.origin(), proxy, trust }
+        Self { origin: url.origin.clone(), proxy, trust }
     }
 }
 
@@ -102,15 +102,14 @@ impl Proxy {
             variable,
             "SOCKS is not supported; name an HTTP proxy, or exempt the host in NO_PROXY",
         )?;
-        let proxy = Url::parse_as_http(value, variable)?;
-        let origin = proxy.origin_or(if proxy.tls { proxy.port() } else { PROXY_PORT });
-        Ok(Some(Self { origin, authorization: proxy.credentials, variable }))
+        let Url { origin, credentials, .. } = Url::parse_as_http(value, variable, PROXY_PORT)?;
+        Ok(Some(Self { origin, authorization: credentials, variable }))
     }
 }
 
 /// Whether one entry of `NO_PROXY` covers the URL: `*`, a domain, an address or a CIDR block.
 fn exempts(entry: &str, url: &Url) -> bool {
-    let port = format!(":{}", url.port());
+    let port = format!(":{}", url.port);
     let bare_address = entry.parse::<IpAddr>().is_ok();
     let entry = entry.strip_suffix(&port).filter(|_| !bare_address).unwrap_or(entry);
     let Some(address) = url.address() else {

@@ -20,9 +20,12 @@ pub(crate) struct Url {
     pub tls: bool,
     /// In lower case; an IPv6 address keeps its brackets.
     pub host: String,
-    port: Option<u16>,
+    pub port: u16,
+    /// The scheme, host and port.
+    pub origin: String,
     pub path: String,
-    query: Option<String>,
+    /// With its `?`, or empty.
+    query: String,
     /// The userinfo as a `Basic` header value.
     pub credentials: Option<String>,
 }
@@ -30,18 +33,19 @@ pub(crate) struct Url {
 impl Url {
     /// Reads an endpoint's URL. Only loopback may leave out the scheme.
     pub(crate) fn parse(text: &str, field: &str) -> Result<Self, InputError> {
-        let url = Self::parse_as_http(text, field)?;
-        let loopback = url.host == "localhost" || url.address().is_some_and(|address| address.is_loopback());
+        let url = Self::parse_as_http(text, field, 80)?;
+        let loopback =
+            || url.host == "localhost" || url.address().is_some_and(|address| address.is_loopback());
         ensure(
-            loopback || scheme(text).is_some(),
+            scheme(text).is_some() || loopback(),
             field,
             "has no scheme; start it with https:// or http://",
         )?;
         Ok(url)
     }
 
-    /// Reads a URL whose missing scheme means http.
-    pub(crate) fn parse_as_http(text: &str, field: &str) -> Result<Self, InputError> {
+    /// Reads a URL whose missing scheme means http, and whose missing port under http is `http_port`.
+    pub(crate) fn parse_as_http(text: &str, field: &str, http_port: u16) -> Result<Self, InputError> {
         let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
         ensure(text.len() <= MAX_URL_BYTES, field, "is longer than 8192 bytes")?;
         ensure(!text.contains(char::is_control), field, "holds a line break or control character")?;
@@ -51,14 +55,15 @@ impl Url {
         ensure(tls || scheme.eq_ignore_ascii_case("http"), field, "the scheme must be http or https")?;
 
         let rest = rest.split_once('#').map_or(rest, |(before, _)| before);
-        let (rest, query) = rest.split_once('?').map_or((rest, None), |(rest, query)| (rest, Some(query)));
+        let (rest, query) = rest.split_at(rest.find('?').unwrap_or(rest.len()));
         let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
         let (userinfo, host) = authority.rsplit_once('@').unwrap_or(("", authority));
         ensure(host.is_ascii(), field, "the host is not ASCII; write it in its xn-- form")?;
         let (host, port) = host.rsplit_once(':').filter(|_| !host.ends_with(']')).unwrap_or((host, ""));
         let port = match port.parse() {
-            _ if port.is_empty() => None,
-            Ok(port @ 1..) => Some(port),
+            _ if port.is_empty() && tls => 443,
+            _ if port.is_empty() => http_port,
+            Ok(port @ 1..) => port,
             _ => return Err(InputError::new(field, "the port must be a number from 1 to 65535")),
         };
         let host = host.to_ascii_lowercase();
@@ -69,30 +74,17 @@ impl Url {
             pair.extend((!userinfo.contains(':')).then_some(b':'));
             format!("Basic {}", BASE64_STANDARD.encode(pair))
         });
-        Ok(Self { tls, host, port, path: path.to_owned(), query: query.map(str::to_owned), credentials })
+        let origin = [if tls { "https://" } else { "http://" }, &host, ":", &port.to_string()].concat();
+        Ok(Self { tls, host, port, origin, path: path.to_owned(), query: query.to_owned(), credentials })
     }
 
     pub(crate) fn address(&self) -> Option<IpAddr> {
         self.host.trim_matches(['[', ']']).parse().ok()
     }
 
-    pub(crate) fn port(&self) -> u16 {
-        self.port.unwrap_or(if self.tls { 443 } else { 80 })
-    }
-
-    /// The origin, with `port` in place of the scheme's where none was written.
-    pub(crate) fn origin_or(&self, port: u16) -> String {
-        format!("{}://{}:{}", if self.tls { "https" } else { "http" }, self.host, self.port.unwrap_or(port))
-    }
-
-    pub(crate) fn origin(&self) -> String {
-        self.origin_or(self.port())
-    }
-
     /// The URL with another path, its query kept and its userinfo left out.
     pub(crate) fn with_path(&self, path: &str) -> String {
-        let query = self.query.as_ref().map(|query| format!("?{query}")).unwrap_or_default();
-        format!("{}{path}{query}", self.origin())
+        [&self.origin, path, &self.query].concat()
     }
 
     /// The API whose full route this is.
@@ -116,8 +108,8 @@ impl Url {
         let stem = self.stem();
         let versioned =
             stem.rsplit_once("/v").is_some_and(|(_, rest)| rest.starts_with(|c: char| c.is_ascii_digit()));
-        let dated = self.query.as_ref().is_some_and(|query| query.contains("api-version=2"));
-        let azure_root = self.is_azure() && matches!(stem, "" | "/openai");
+        let dated = self.query.contains("api-version=2");
+        let azure_root = matches!(stem, "" | "/openai") && self.is_azure();
         match api {
             _ if self.api().is_some() => stem.to_owned(),
             // Anthropic's clients add the version to any base, so its bases are published without one.

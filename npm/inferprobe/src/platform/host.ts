@@ -28,3 +28,11 @@ export function load(): Binding {
 }
 
 export const exists = (path: string): boolean => builtin("node:fs").existsSync(path);
+
+/** How many more files this process may open, where the system says. Node has raised its limit already. */
+export function freeFiles(): number | undefined {
+  if (!exists("/proc/self/limits")) return undefined;
+  const fs = builtin("node:fs");
+  const limit = fs.readFileSync("/proc/self/limits", "utf8").match(/open files +(\d+)/)?.[1];
+  return limit ? Math.max(0, Number(limit) - fs.readdirSync("/proc/self/fd").length) : undefined;
+}

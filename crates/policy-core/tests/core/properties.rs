@@ -1,10 +1,8 @@
 //! The design's invariants, over arbitrary policies and endpoints.
 
-mod support;
-
+use crate::support::*;
 use policy_core::*;
 use proptest::prelude::*;
-use support::*;
 
 #[test]
 fn every_run_holds_the_invariants() {
