@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { getEventListeners, once } from "node:events";
 import { existsSync, readdirSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Worker } from "node:worker_threads";
@@ -17,6 +18,12 @@ const target = async (script) => ({ url: (await serve(script)).origin, model: "m
 const refused = (field) => ({ name: "InputError", code: "ERR_INFERPROBE_INPUT", field });
 
 test("the forced back end is the one loaded", () => assert.equal(backend, process.env.INFERPROBE_BACKEND));
+
+test("the entry points load side by side, as ESM and as CommonJS", async () => {
+  const required = createRequire(import.meta.url)("inferprobe");
+  assert.equal((await import("inferprobe/smoke")).classifyCurlExit(7), "transient");
+  for (const each of [required, api]) assert.equal((await each.probe(await target())).verdict, "ready");
+});
 
 test("onAttempt hears of each attempt, and the event loop runs meanwhile", async () => {
   const [attempts, { signal }] = [[], new AbortController()];

@@ -162,7 +162,8 @@ impl Run {
     pub(crate) fn attempt(&mut self, play: &Play) -> Result<Option<Attempt>, InputError> {
         let Step::Send { until_ms } = self.probe.poll(self.now) else { return Ok(None) };
         self.attempts += 1;
-        self.bytes += play.body.len();
+        let headers = play.head.iter().flat_map(|head| &head.headers);
+        self.bytes += play.body.len() + headers.map(|(name, value)| name.len() + value.len()).sum::<usize>();
         let modest = self.attempts <= MAX_ATTEMPTS && self.bytes <= MAX_BYTES;
         ensure(modest, "policy", "the run passes 200000 attempts or 256 MiB; raise the delay")?;
         self.exchange(play, until_ms);

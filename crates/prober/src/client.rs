@@ -7,7 +7,7 @@ use std::{
 
 use policy_core::{Fault, Head, Header, Route};
 use reqwest::{
-    Method, Proxy, Request, Response, Url,
+    Method, Proxy, Request, Response, StatusCode, Url,
     header::{self, HeaderMap},
     redirect, retry,
 };
@@ -86,6 +86,12 @@ impl Client {
         {
             Ok(response) => Ok(open(response, false)),
             Err(Failure::Fault(fault, at_proxy)) => Err((fault, at_proxy)),
+            // Asking again would only try a wrong password twice.
+            Err(Failure::TunnelNeedsPassword) => {
+                let mut response = hyper::Response::new("");
+                *response.status_mut() = StatusCode::PROXY_AUTHENTICATION_REQUIRED;
+                Ok(open(response.into(), true))
+            }
             Err(Failure::TunnelRefused) => self.ask_why().await,
         }
     }
@@ -100,7 +106,7 @@ impl Client {
             Ok(_) => Err((Fault::Tunnel, true)),
             Err(error) => match fault::of_request(&error, false) {
                 Failure::Fault(fault, _) => Err((fault, true)),
-                Failure::TunnelRefused => Err((Fault::Other, true)),
+                _ => Err((Fault::Other, true)),
             },
         }
     }

@@ -12,6 +12,8 @@ pub(crate) enum Failure {
     Fault(Fault, bool),
     /// The proxy refused CONNECT, with a status that reqwest keeps to itself.
     TunnelRefused,
+    /// The proxy answered CONNECT with 407, the one status that reqwest tells.
+    TunnelNeedsPassword,
 }
 
 /// The error and all that caused it. An `io::Error` leaves its payload out of `source`.
@@ -43,7 +45,10 @@ pub(crate) fn of_request(error: &reqwest::Error, tls: bool) -> Failure {
     if error.is_connect() && io.is_some_and(|error| error.kind() == io::ErrorKind::ConnectionRefused) {
         return Failure::Fault(Fault::Refused, false);
     }
-    if says(error, "tunnel error: unsuccessful") || says(error, "tunnel error: proxy") {
+    if says(error, "tunnel error: proxy authorization") {
+        return Failure::TunnelNeedsPassword;
+    }
+    if says(error, "tunnel error: unsuccessful") {
         return Failure::TunnelRefused;
     }
     let at_proxy = says(error, "tunnel error");

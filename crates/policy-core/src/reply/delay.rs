@@ -7,6 +7,8 @@ use crate::{Cause, Class, duration::parse_ms};
 
 /// The largest whole number that every JSON reader keeps exact.
 const MAX_DELAY_MS: u64 = (1 << 53) - 1;
+/// Each reset is looked up among the rest, so a hostile head must not be read whole.
+const MAX_HEADERS: usize = 256;
 /// A bare number from here on is a date in seconds: no limit resets in 30 years.
 const EPOCH_SECONDS: u64 = 1_000_000_000;
 
@@ -28,7 +30,7 @@ pub(super) fn named(head: &Head, evidence: &Evidence, cause: Cause) -> Option<u6
 
 /// Each limit has its own reset, which counts only if that limit is the one used up.
 fn latest_reset(head: &Head, evidence: &Evidence, now: u64) -> Option<u64> {
-    let resets = head.headers.iter().filter_map(|(name, value)| {
+    let resets = head.headers.iter().take(MAX_HEADERS).filter_map(|(name, value)| {
         let name = name.to_ascii_lowercase();
         let spent = match head.header(&name.replace("reset", "remaining")) {
             Some(remaining) => remaining == "0",

@@ -7,6 +7,7 @@ use crate::{Api, InputError, input::ensure};
 
 pub(crate) const USER_AGENT: &str = concat!("inferprobe/", env!("CARGO_PKG_VERSION"));
 const OWN_KEY_VARIABLE: &str = "INFERPROBE_API_KEY";
+const MAX_HEADERS: usize = 32;
 const MAX_VALUE_BYTES: usize = 16 << 10;
 /// Headers that frame the message, which only the transport may set.
 const RESERVED: [&str; 6] =
@@ -151,7 +152,9 @@ pub(super) fn build(
     }
 
     for (field, given) in [("headers", &spec.headers), ("headerEnv", &spec.header_env)] {
-        for (name, value) in given.iter().flat_map(|given| &given.0) {
+        let given = given.as_ref().map_or(&[][..], |given| &given.0);
+        ensure(given.len() <= MAX_HEADERS, field, "holds more than 32 headers")?;
+        for (name, value) in given {
             let name = header_name(name, field)?;
             let value = if field == "headers" { value } else { named(env, value, field)? };
             set(&name, checked(value, field, "a value")?);
