@@ -62,6 +62,10 @@ test("completions work in bash", async () => {
 });
 
 test("a reader that leaves ends the command, and is no error", async () => {
-  const { stderr } = await run("sh", ["-c", 'yes {} 2>/dev/null | ("$0" simulate; echo $? >&2) | head -n 1', binary]);
+  const { stderr } = await run("sh", [
+    "-c",
+    'yes {} 2>/dev/null | ("$0" simulate; echo $? >&2) | head -n 1',
+    binary,
+  ]);
   assert.equal(stderr, "0\n");
 });

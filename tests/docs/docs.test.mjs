@@ -10,7 +10,11 @@ import { install } from "../support/installed.mjs";
 import { distDir, root } from "../support/paths.mjs";
 import { run } from "../support/run.mjs";
 
-const pages = ["README.md", "npm/inferprobe/README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)]
+const pages = [
+  "README.md",
+  "npm/inferprobe/README.md",
+  ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`),
+]
   .filter((path) => path.endsWith(".md"))
   .map((path) => ({ path, text: readFileSync(join(root, path), "utf8") }));
 
@@ -29,7 +33,9 @@ const env = {
 /** The commands that a block of code holds, less those that build the project. */
 function commandsOf(language, code) {
   if (language === "js") return [[process.execPath, "--input-type=module", "-e", code]];
-  const arrays = [...code.matchAll(/\["\/inferprobe".*\]/g)].map(([array]) => JSON.parse(array).with(0, "inferprobe"));
+  const arrays = [...code.matchAll(/\["\/inferprobe".*\]/g)].map(([array]) =>
+    JSON.parse(array).with(0, "inferprobe"),
+  );
   const lines = language === "text" ? [] : [...code.matchAll(/^(?:- run: )?((?:inferprobe|echo) .*)/gm)];
   return [...arrays, ...lines.map(([, line]) => ["sh", "-c", line])];
 }
@@ -49,12 +55,22 @@ for (const { path, text } of pages) {
 
 test("the example report is one, and the published schemas take the files that the CLI takes", () => {
   const fits = (name, value) =>
-    new Ajv({ strict: false, logger: false }).validate(JSON.parse(readFileSync(join(root, `schemas/${name}.schema.json`))), value);
+    new Ajv({ strict: false, logger: false }).validate(
+      JSON.parse(readFileSync(join(root, `schemas/${name}.schema.json`))),
+      value,
+    );
   const report = readFileSync(join(cwd, "report.json"), "utf8");
   assert.deepEqual(parseReport(report), JSON.parse(report));
   assert(fits("report", JSON.parse(report)));
   assert(fits("policy", { $schema: "x", attempts: "unlimited", deadline: "5m", delay: 0.5 }));
-  const target = { name: "a", url: "localhost", model: "m", apiKeyEnv: "K", headerEnv: { a: "B" }, policy: "wait" };
+  const target = {
+    name: "a",
+    url: "localhost",
+    model: "m",
+    apiKeyEnv: "K",
+    headerEnv: { a: "B" },
+    policy: "wait",
+  };
   assert(fits("targets", { defaults: { policy: { attempts: 2 } }, targets: [target] }));
   assert(!fits("targets", { targets: [{ ...target, apiKey: "k" }] }));
 });
@@ -66,7 +82,11 @@ test("every link leads to a file and a heading that exist", () => {
       assert(existsSync(target), `${path}: ${file}`);
       if (!anchor) continue;
       const headings = readFileSync(target, "utf8").match(/^#+ .*/gm);
-      const slug = (heading) => heading.toLowerCase().replace(/^#+ |[^\w -]/g, "").replaceAll(" ", "-");
+      const slug = (heading) =>
+        heading
+          .toLowerCase()
+          .replace(/^#+ |[^\w -]/g, "")
+          .replaceAll(" ", "-");
       assert(headings.map(slug).includes(anchor), `${path}: ${file}#${anchor}`);
     }
   }

@@ -173,7 +173,10 @@ test("probeAll stays under a low open-file limit", async () => {
   const code = `const targets = Array.from({ length: 150 }, (_, at) => ({ name: "t" + at, url: "${origin}", model: "slow" }));
     require("inferprobe").probeAll({ targets, concurrency: 150 }).then((all) => console.log(all.every(({ pong }) => pong)))`;
   const limited = ["-c", 'ulimit -n 80 && exec "$@"', "sh", process.execPath, "-e", code];
-  assert.equal((await run("sh", limited, { cwd: root, env: { INFERPROBE_BACKEND: backend } })).stdout, "true\n");
+  assert.equal(
+    (await run("sh", limited, { cwd: root, env: { INFERPROBE_BACKEND: backend } })).stdout,
+    "true\n",
+  );
 });
 
 test("a model's name arrives intact through sandboxCommand, and runs nothing", async () => {

@@ -118,7 +118,7 @@ impl Policy {
     /// The sleep after `made` attempts. `chance` lies in `0..1`, and 0 gives the longest sleep:
     /// jitter only shortens, so that the budget holds for every seed.
     pub(crate) fn delay(&self, made: u32, elapsed_ms: u64, refused: bool, chance: f64) -> u64 {
-        let cap = self.max_delay_ms.unwrap_or(MAX_BUDGET_MS + 1);
+        let cap = self.max_delay_ms.unwrap_or(MAX_BUDGET_MS);
         let (least, wanted, most) = match self.backoff {
             Backoff::Constant => (0, self.delay_ms, cap),
             Backoff::Linear => (0, self.delay_ms.saturating_mul(made.into()), cap),

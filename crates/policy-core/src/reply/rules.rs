@@ -34,7 +34,6 @@ const CAP_FIELDS: &[&str] = &["max_tokens", "max_completion_tokens"];
 #[rustfmt::skip]
 const RULES: &[Rule] = &[
     // Sandboxes: Squid, OpenShell and gh-aw-firewall.
-    (&[407], &[], Cause::ProxyAuth),
     (&[ANY_4XX], &[Header("x-squid-error", "err_access_denied")], Cause::ProxyDenied),
     (&[ANY_4XX], &[Code(&["policy_denied", "ssrf_denied", "credential_endpoint_mismatch", "provider_not_configured"])], Cause::ProxyDenied),
     (&[ANY_5XX], &[Code(&["credential_unavailable", "provider_not_configured"])], Cause::RouteNotReady),

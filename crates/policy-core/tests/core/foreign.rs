@@ -36,6 +36,18 @@ fn a_machine_reads_by_the_clock_that_it_is_given() {
 }
 
 #[test]
+fn a_driver_gets_the_policys_limits_and_a_report_of_a_run_that_it_cuts_short() {
+    let target = crate::support::target(&json!({ "url": "localhost", "model": "m" }), Default::default());
+    let policy = &target.policy;
+    assert_eq!(
+        (policy.attempts(), policy.connect_timeout_ms(), policy.deadline_ms()),
+        (Some(3), 10_000, 195_000)
+    );
+    let probe = policy_core::Probe::new(&target, 0);
+    assert!(probe.request_body().contains("PONG") && probe.report(5).interrupted);
+}
+
+#[test]
 fn the_boundary_for_curl_is_the_designs() {
     let boundary = curl::boundary();
     assert_eq!(boundary.transient_exits, [6, 7, 28, 52, 55, 56]);
