@@ -72,7 +72,8 @@ export function coverage({ call, args, covers, error }, result) {
   ];
   const secrecy = JSON.stringify(args).includes(CANARY) && "secrecy";
   const causes = [result, ...(result.attempts ?? [])].map((part) => part.cause);
-  return [...covers, ...(features || []), secrecy, ...causes];
+  const more = [secrecy, call === "budgetAll" && "targets", result.route?.trust && "tls"];
+  return [...covers, ...(features || []), ...more, ...causes];
 }
 
 /** A request in the one form that every target's adapter gives. */

@@ -13,6 +13,15 @@ const NOT_RUN = causes()
 /** Cells that no test can fill: the rows, the columns and the reason. */
 const OUT_OF_REACH = [
   [["denied", "openclaw", "config_mismatch"], /napi|wasm|fetch/, "only the CLI has it"],
+  [
+    [
+      ...["route_not_ready", "provider_busy", "token_field_rejected"],
+      ...["edge_blocked", "quota_exhausted", "content_refused"],
+    ],
+    /^real/,
+    "only hosted providers and sandbox gateways give it",
+  ],
+  [["denied", "openclaw", "curl-smoke"], /^(conformance|browser)/, "the core's own tests have its rules"],
   [["explorer"], /^(?!browser)/, "it is a web page"],
   [["curl-smoke", ...NOT_RUN], /(wire|real) native|fetch/, "it belongs to the package in Node"],
   [["sandbox-command"], /wire (native|fetch)/, "it belongs to the package in Node"],

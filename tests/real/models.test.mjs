@@ -55,10 +55,11 @@ test("a wrong key is auth_failed after one request", async () => {
     const { report } = await probeWith(
       driver,
       { url: origin, model: "smol" },
-      { INFERPROBE_API_KEY: "wrong" },
+      { INFERPROBE_API_KEY: "bad-key" },
     );
     assert.deepEqual([report.verdict, report.cause, report.attempts.length], ["failed", "auth_failed", 1]);
-    covered("real", driver, ["auth_failed", "smoke"]);
+    assert.doesNotMatch(JSON.stringify(report), /Invalid API Key|bad-key/i);
+    covered("real", driver, ["auth_failed", "smoke", "secrecy"]);
   }
 });
 
@@ -107,6 +108,9 @@ test("a model that only thinks is reasoning_exhausted, and one with no tool temp
   });
   await expectCause("tool_call_missing", { url: talker.origin, tools: true });
   await talker.stop();
+  const mute = await llama({ flags: ["--grammar", 'root ::= " "'] });
+  await expectCause("empty_answer", { url: mute.origin });
+  await mute.stop();
 });
 
 test("wait, started before the server, ends ready", async () => {

@@ -62,3 +62,19 @@ for (const driver of TIERS.real) {
     covered("real", driver, ["response_truncated", "wait"]);
   });
 }
+
+test("wait keeps to nginx's Retry-After, and stops when it passes the deadline", async () => {
+  const directives = "add_header Retry-After 1 always; return 429;";
+  const { origin } = await nginx(`http://127.0.0.1:${await freePort()}`, { directives });
+  for (const driver of TIERS.real) {
+    const { attempts } = await probe(driver, { url: origin, policy: { preset: "wait", deadline: 1.9 } });
+    assert.deepEqual(
+      attempts.map(({ waitMs, decision }) => [waitMs, decision]),
+      [
+        [1000, "retry_after_server_delay"],
+        [0, "server_delay_past_deadline"],
+      ],
+    );
+    covered("real", driver, ["server-delay", "budget"]);
+  }
+});

@@ -1,8 +1,8 @@
 //! `check` and `wait` on a file of targets.
 
-use std::path::Path;
+use std::{cell::RefCell, collections::BTreeMap, future::poll_fn, path::Path, pin::pin};
 
-use policy_core::{Preset, Report, Verdict};
+use policy_core::{Preset, Verdict};
 use prober::{Authorities, Outcome};
 
 use crate::{
@@ -33,40 +33,50 @@ pub fn run(args: &Probe, path: &Path, preset: Preset) -> Exit {
     let concurrency = args.many.concurrency()?;
     let output = Output::check(args.output.as_deref())?;
 
+    let log = RefCell::new(Log::new(args.format == Format::Text, true, Some(targets.len())));
     let streaming = args.format == Format::Json && output.is_stdout();
-    let mut log = Log::new(args.format == Format::Text, true, Some(targets.len()));
-    let mut reports: Vec<Option<Report>> = vec![None; targets.len()];
-    let mut printed = Ok(());
-    let ended =
-        until_signal(prober::probe_all(
-            &targets,
-            &authorities,
-            concurrency,
-            |index, outcome| match outcome {
-                Outcome::Attempt(progress) => log.attempt(index, &targets[index], progress),
-                Outcome::Report(report) => {
-                    log.finished(index, &targets[index]);
-                    if streaming && printed.is_ok() {
-                        printed = log.aside(|| print(&format::json_line(&report)));
-                    }
-                    reports[index] = Some(report);
-                }
-            },
-        ))?;
+    let (lines, mut reports, mut worst) = (RefCell::new(String::new()), BTreeMap::new(), Verdict::Ready);
+    let watch = |index, outcome| match outcome {
+        Outcome::Attempt(progress) => log.borrow_mut().attempt(index, &targets[index], progress),
+        Outcome::Report(report) => {
+            log.borrow_mut().finished(index, &targets[index]);
+            worst = worst.worse(report.verdict);
+            match streaming {
+                true => lines.borrow_mut().push_str(&format::json_line(&report)),
+                false => _ = reports.insert(index, report),
+            }
+        }
+    };
+    let ended = until_signal(async {
+        let mut run = pin!(prober::probe_all(&targets, &authorities, concurrency, watch));
+        // The targets that finish in one turn are printed in one write.
+        poll_fn(|context| {
+            let state = run.as_mut().poll(context);
+            match lines.take() {
+                lines if lines.is_empty() => state.map(Ok),
+                lines => log.borrow().aside(|| print(&lines)).map(|()| state)?.map(Ok),
+            }
+        })
+        .await
+    })?;
+    let log = log.into_inner();
     log.close();
-    printed?;
 
-    let names = targets.iter().map(|target| target.name.as_deref().unwrap_or_default());
-    let rows: Vec<Row> =
-        names.zip(&reports).map(|(name, report)| Row { name, report: report.as_ref() }).collect();
     if !streaming {
+        let rows: Vec<Row> = targets
+            .iter()
+            .enumerate()
+            .map(|(index, target)| Row {
+                name: target.name.as_deref().unwrap_or_default(),
+                report: reports.get(&index),
+            })
+            .collect();
         output.finish(&format::render(args.format, &rows))?;
+        if log.on_terminal() && !output.is_stdout() {
+            log.line(format::table::table(&rows).trim_end());
+        }
     }
-    if log.on_terminal() && !output.is_stdout() {
-        log.line(format::table::table(&rows).trim_end());
-    }
-    let worst = reports.iter().flatten().fold(Verdict::Ready, |worst, report| worst.worse(report.verdict));
     // The process is about to end, so freeing thousands of targets one by one would be wasted.
     std::mem::forget((targets, reports));
-    Ok(ended.err().unwrap_or(worst.exit_code()))
+    ended.map_or_else(Ok, |printed| printed.map(|()| worst.exit_code()))
 }

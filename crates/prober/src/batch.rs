@@ -49,7 +49,19 @@ pub async fn probe_all(
             tell(index, Outcome::Report(report));
         }
     };
-    let workers: FuturesUnordered<_> =
-        (0..targets.len().min(concurrency as usize)).map(|_| worker()).collect();
+    // A worker costs a connection, so one is added only after a turn in which the others got no further.
+    let (mut workers, mut spare) = (FuturesUnordered::from_iter([worker()]), concurrency.saturating_sub(1));
+    while spare > 0 && next.load(Ordering::Relaxed) < targets.len() {
+        let taken = next.load(Ordering::Relaxed);
+        tokio::select! {
+            biased;
+            Some(()) = workers.next() => {}
+            () = tokio::task::yield_now() => {}
+        }
+        if next.load(Ordering::Relaxed) == taken {
+            workers.push(worker());
+            spare -= 1;
+        }
+    }
     workers.collect().await
 }
