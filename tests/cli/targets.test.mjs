@@ -78,7 +78,10 @@ test("an error gives the line and the field, and nothing is sent", async () => {
     ],
     [/line 3: targets\[0\].modle: unknown field/, '{"targets": [\n{"name": "a",\n"modle": "m"}]}'],
     [/not valid JSON, at line 2/, `{"targets": [\n${CANARY}]}`],
-    [/targets: expected a list/, ""],
+    [/the file is empty/, "\ufeff\n"],
+    [/targets: expected a list/, "[defaults]"],
+    [/no comments or trailing commas, at line 1/, "// list\n{}"],
+    [/no comments or trailing commas, at line 2/, '{"targets": [],\n}'],
     [/larger than 32 MiB/, " ".repeat(33 << 20)],
   ];
   for (const [message, content] of errors) {

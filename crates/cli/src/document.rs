@@ -5,7 +5,7 @@ use std::{borrow::Cow, path::Path};
 use policy_core::{FromJson, InputError, Json, is_same_field, line_at, parse_json};
 use toml::de::{DeTable, DeValue};
 
-use crate::files::read_text;
+use crate::files::read_config;
 
 pub struct Document {
     flag: &'static str,
@@ -14,7 +14,7 @@ pub struct Document {
 
 impl Document {
     pub fn open(flag: &'static str, path: &Path, limit: usize) -> Result<Self, InputError> {
-        Ok(Self::inline(flag, read_text(flag, path, limit)?))
+        Ok(Self::inline(flag, read_config(flag, path, limit)?))
     }
 
     pub fn inline(flag: &'static str, text: String) -> Self {
@@ -30,9 +30,9 @@ impl Document {
         self.with_tree(|tree| Ok(self.place(tree, error))).unwrap_or_else(|error| error)
     }
 
-    /// No TOML document starts with a brace, so the text decides and the file's name does not matter.
+    /// No TOML document starts with a brace or a slash, so the text decides and the file's name does not matter.
     fn with_tree<T>(&self, read: impl FnOnce(&Json) -> Result<T, InputError>) -> Result<T, InputError> {
-        if self.text.trim_start().starts_with('{') {
+        if self.text.trim_start().starts_with(['{', '/']) {
             return read(&parse_json(&self.text).map_err(|error| error.within(self.flag))?);
         }
         let table = DeTable::parse(&self.text).map_err(|error| {

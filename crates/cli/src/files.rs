@@ -11,6 +11,12 @@ pub fn unreadable(flag: &str, error: &std::io::Error) -> InputError {
     InputError::new(flag, &format!("cannot read the file: {error}"))
 }
 
+/// The text of a file that says nothing if blank, as a failed export leaves it.
+pub fn read_config(flag: &str, path: &Path, limit: usize) -> Result<String, InputError> {
+    let text = read_text(flag, path, limit)?;
+    if text.trim().is_empty() { Err(InputError::new(flag, "the file is empty")) } else { Ok(text) }
+}
+
 /// A file's text: UTF-8, or what its byte order mark says.
 pub fn read_text(flag: &str, path: &Path, limit: usize) -> Result<String, InputError> {
     let mut bytes = Vec::new();

@@ -6,12 +6,12 @@ use policy_core::{InputError, MAX_DEPTH};
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
-use crate::files::{SMALL_FILE_BYTES, read_text};
+use crate::files::{SMALL_FILE_BYTES, read_config};
 
 const FLAG: &str = "--openclaw-config";
 
 pub fn read(path: &Path) -> Result<Value, InputError> {
-    let text = read_text(FLAG, path, SMALL_FILE_BYTES)?;
+    let text = read_config(FLAG, path, SMALL_FILE_BYTES)?;
     let refuse = |error: json5::Error| {
         let line = error.position().map(|at| format!(", at line {}", at.line + 1)).unwrap_or_default();
         let what = if error.code().is_some() { "not valid JSON5" } else { "nested more than 64 deep" };

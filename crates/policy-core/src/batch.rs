@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// How many targets are probed at once unless the caller says.
-pub const DEFAULT_CONCURRENCY: u32 = 16;
+const DEFAULT_CONCURRENCY: u32 = 16;
 const MAX_CONCURRENCY: u32 = 4096;
 const MAX_TARGETS: usize = 100_000;
 const MAX_NAME_BYTES: usize = 256;

@@ -60,9 +60,13 @@ pub(crate) fn expected(what: &str) -> InputError {
 pub fn parse_json(text: &str) -> Result<Json<'_>, InputError> {
     ensure(text.len() <= MAX_INPUT_BYTES, "", "the input is larger than 32 MiB")?;
     json::parse(text).map_err(|syntax| {
+        let rest = text.get(syntax.offset..).unwrap_or_default();
         let problem = match syntax {
             json::Syntax { too_deep: true, .. } => "JSON nested more than 64 deep",
             json::Syntax { cut: true, .. } => "JSON that stops before its end",
+            _ if rest.starts_with(['/', '}', ']']) => {
+                "not valid JSON, which has no comments or trailing commas"
+            }
             _ => "not valid JSON",
         };
         InputError::new("", &format!("{problem}, at line {}", line_at(text, syntax.offset)))

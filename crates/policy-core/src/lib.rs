@@ -31,6 +31,7 @@ mod reply;
 mod report;
 mod request;
 pub mod sandbox;
+mod scenario;
 mod simulate;
 mod target;
 
@@ -47,5 +48,6 @@ pub use policy::{Backoff, Budget, Limit, Policy, PolicyInput, PolicySpec, Preset
 pub use reply::{Head, MAX_DOCUMENT_BYTES, MAX_STREAM_BYTES};
 pub use report::{Attempt, FIRST_FOLDED, Hop, Progress, READY_MARKER, Report, Verdict, Warning};
 pub use request::{Api, Ask};
-pub use simulate::{Body, Recovery, Reply, Scenario, Simulation, simulate, sweep};
+pub use scenario::{Body, Reply, Scenario};
+pub use simulate::{Recovery, Simulation, simulate, sweep};
 pub use target::{Auth, Env, Header, Proxy, Route, Target, TargetSpec, Trust};

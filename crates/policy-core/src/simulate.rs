@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::{
-    Api, Ask, Attempt, Fault, FromJson, Head, InputError, Json, Policy, PolicyInput, Probe, Report, Step,
-    Strings, Verdict, curl,
+    Api, Ask, Attempt, Fault, Head, InputError, Policy, PolicyInput, Probe, Reply, Report, Scenario, Step,
+    Verdict, curl,
     input::{at_index, ensure, from_object},
     reply::Finding,
 };
@@ -12,70 +12,6 @@ use crate::{
 /// Bounds on the work of one simulation, whatever its policy allows.
 const MAX_ATTEMPTS: u64 = 200_000;
 const MAX_BYTES: usize = 256 << 20;
-
-/// What the endpoint does with an attempt. With no status, fault or exit code, it answers.
-#[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "codegen", derive(schemars::JsonSchema, ts_rs::TS), ts(optional_fields))]
-#[cfg_attr(feature = "codegen", serde(rename_all = "camelCase", deny_unknown_fields))]
-pub struct Reply {
-    /// The response's status.
-    pub status: Option<u16>,
-    /// The response's headers.
-    pub headers: Option<Strings>,
-    /// The response's body: a string as it is, any other value as JSON.
-    #[cfg_attr(feature = "codegen", ts(optional, type = "unknown"))]
-    #[cfg_attr(feature = "codegen", schemars(with = "Option<serde_json::Value>"))]
-    pub body: Option<Body>,
-    /// Whether the status or fault is a proxy's, in answer to CONNECT.
-    pub tunnel: Option<bool>,
-    /// A transport failure; after a status, it takes the place of the body's end.
-    pub fault: Option<Fault>,
-    /// A transport failure as curl's exit code.
-    pub curl_exit: Option<u8>,
-    /// How long the endpoint takes.
-    pub takes_ms: Option<u32>,
-    /// Play this step for that many attempts.
-    pub times: Option<u32>,
-    /// Play this step for every attempt that starts before that time.
-    pub until_ms: Option<u32>,
-    /// Play this step for ever.
-    pub forever: Option<bool>,
-}
-
-from_object!(strict Reply { status, headers, body, tunnel, fault, curl_exit, takes_ms, times, until_ms, forever });
-
-/// A scripted body's text.
-#[derive(Clone, Debug, Default)]
-pub struct Body(pub String);
-
-impl FromJson for Body {
-    fn from_json(json: &Json) -> Result<Self, InputError> {
-        Ok(Self(String::from_json(json).unwrap_or_else(|_| json.to_string())))
-    }
-}
-
-/// A scripted run. Each step serves one attempt unless it says more; after the last, the endpoint answers.
-#[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "codegen", derive(schemars::JsonSchema, ts_rs::TS), ts(optional_fields))]
-#[cfg_attr(feature = "codegen", serde(rename_all = "camelCase", deny_unknown_fields))]
-pub struct Scenario {
-    /// What the endpoint does, in order.
-    pub steps: Option<Vec<Reply>>,
-    /// The API of the request.
-    pub api: Option<Api>,
-    /// The model of the request.
-    pub model: Option<String>,
-    /// Whether the request asks for a stream.
-    pub stream: Option<bool>,
-    /// Whether the request offers a tool.
-    pub tools: Option<bool>,
-    /// Whether the reply must name the model.
-    pub expect_model: Option<bool>,
-    /// Seeds the jitter.
-    pub seed: Option<u32>,
-}
-
-from_object!(strict Scenario { steps, api, model, stream, tools, expect_model, seed });
 
 /// A line of `inferprobe simulate`.
 #[derive(Clone, Debug, Default)]

@@ -44,8 +44,11 @@ pub(super) struct Evidence {
 }
 
 impl Evidence {
+    pub(super) fn of_body(bytes: &[u8]) -> Self {
+        Self::of_text(String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').trim())
+    }
+
     pub(super) fn of_text(text: &str) -> Self {
-        let text = text.trim();
         let mut evidence = Self::default();
         match parse(text.strip_prefix("data:").unwrap_or(text)) {
             Ok(json) => evidence.gather("", &json, true),
