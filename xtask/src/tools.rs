@@ -30,11 +30,13 @@ pub fn host(sh: &Shell) -> Result<String> {
 /// A cargo command for `target`, and the folder that it builds into.
 pub fn cargo_for<'a>(sh: &'a Shell, verb: &str, target: &str, flags: &[&str]) -> Result<(Cmd<'a>, PathBuf)> {
     let libraries = cmd!(sh, "rustc --print target-libdir --target {target}").read()?;
-    let (cargo, dir) = if sh.path_exists(libraries) || cmd!(sh, "rustup target add {target}").run().is_ok() {
+    let prefix = cache_dir(sh)?.join(format!("rust-{CONDA_RUST}-{target}"));
+    let in_conda = sh.path_exists(prefix.join("lib/rustlib").join(target));
+    let add = || cmd!(sh, "rustup target add {target}").run().is_ok();
+    let (cargo, dir) = if sh.path_exists(libraries) || (!in_conda && add()) {
         (sh.cmd("cargo"), target_dir(sh))
     } else {
-        let prefix = cache_dir(sh)?.join(format!("rust-{CONDA_RUST}-{target}"));
-        if !sh.path_exists(prefix.join("lib/rustlib").join(target)) {
+        if !in_conda {
             cmd!(sh, "micromamba create -qy -p {prefix} -c conda-forge rust={CONDA_RUST} rust-std-{target}={CONDA_RUST}")
                 .run()
                 .with_context(|| format!("neither rustup nor micromamba could install Rust for {target}"))?;
