@@ -25,11 +25,12 @@ pub fn read<T: FromJson>(value: &Value) -> T {
     T::from_json(&parse_json(&value.to_string()).unwrap()).unwrap()
 }
 
+/// Valid policies: the ranges keep the largest derived budget under the limit.
 pub fn policies() -> impl Strategy<Value = PolicySpec> {
     use prop::{option::of, sample::select};
     let time = |most: u64| of((1..most).prop_map(Millis));
     let limits = (of(1..12u32), time(400_000), time(90_000), of(any::<bool>()));
-    let delays = (of(select(Backoff::ALL)), of((0..9000u64).prop_map(Millis)), of(0.0..=1.0), 1.0..4.0);
+    let delays = (of(select(Backoff::ALL)), of((0..9000u64).prop_map(Millis)), of(0.0..=1.0), 1.0..3.0);
     (select(Preset::ALL), limits, delays).prop_map(|(preset, limits, (backoff, delay, jitter, factor))| {
         PolicySpec {
             attempts: limits.0.map(|attempts| Limit(Some(attempts))),
