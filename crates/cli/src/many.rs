@@ -52,10 +52,11 @@ pub fn run(args: &Probe, path: &Path, preset: Preset) -> Exit {
         // The targets that finish in one turn are printed in one write.
         poll_fn(|context| {
             let state = run.as_mut().poll(context);
-            match lines.take() {
-                lines if lines.is_empty() => state.map(Ok),
-                lines => log.borrow().aside(|| print(&lines)).map(|()| state)?.map(Ok),
+            let lines = lines.take();
+            if !lines.is_empty() {
+                log.borrow().aside(|| print(&lines))?;
             }
+            state.map(Ok)
         })
         .await
     })?;

@@ -7,7 +7,7 @@ use std::{
 };
 
 use policy_core::{
-    Cause, Explanation, FromJson, InputError, MAX_INPUT_BYTES, Preset, Simulation, TargetSpec, api, batch,
+    Explanation, FromJson, InputError, MAX_INPUT_BYTES, Preset, Simulation, TargetSpec, api, batch,
     parse_json, to_json,
 };
 
@@ -37,7 +37,7 @@ pub fn budget(args: &args::Budget) -> Exit {
 pub fn explain(args: &args::Explain) -> Exit {
     let explanations: Vec<Explanation> = match &args.subject {
         Some(subject) => vec![policy_core::explain(subject)?],
-        None => Cause::ALL.iter().map(|&cause| Some(cause).into()).collect(),
+        None => Explanation::all(),
     };
     print(&match args.form.is_json() {
         true => explanations.iter().map(json_line).collect(),

@@ -40,7 +40,9 @@ impl Log {
     }
 
     pub fn status(&self, message: impl FnOnce() -> String) {
-        self.bar.iter().zip([message]).for_each(|(bar, message)| bar.set_message(message()));
+        if let Some(bar) = &self.bar {
+            bar.set_message(message());
+        }
     }
 
     pub fn attempt(&mut self, index: usize, target: &Target, progress: Progress) {

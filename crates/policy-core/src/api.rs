@@ -6,8 +6,8 @@
 use serde::Serialize;
 
 use crate::{
-    Cause, Decision, Env, Explanation, FromJson, Head, InputError, Json, Policy, PolicyInput, Probe, Route,
-    Step, Target, Trust, Warning,
+    Decision, Env, Explanation, FromJson, Head, InputError, Json, Policy, PolicyInput, Probe, Route, Step,
+    Target, Trust, Warning,
     batch::{self, Overrides, Targets},
     classify, curl, explain,
     input::{ensure, expected, read},
@@ -50,9 +50,7 @@ pub fn call(name: &str, arguments: &str) -> Result<String, InputError> {
         "classify" => to_json(&classify(&args.get(0, "")?, &args.or_default(1, "")?)?),
         "classifyText" => to_json(&classify(&parse_pasted(&text(0, "text")?)?, &args.or_default(1, "")?)?),
         "explain" => to_json(&explain(&text(0, "cause")?)?),
-        "causes" => {
-            to_json(&Cause::ALL.iter().map(|&cause| Some(cause).into()).collect::<Vec<Explanation>>())
-        }
+        "causes" => to_json(&Explanation::all()),
         "explainDecision" => to_json(&args.get::<Decision>(0, "decision")?.meaning()),
         "simulate" => to_json(&simulate(&args.policy(0)?, &args.or_default(1, "scenario")?)?),
         "sweep" => to_json(&sweep(

@@ -153,7 +153,7 @@ impl DenialCheck {
         let proxied = self.route.proxy.is_some();
         match fault {
             Fault::Tunnel => DenialReason::ProxyError,
-            _ if at_proxy || (proxied && fault.before_connection()) => DenialReason::ProxyDown,
+            _ if fault.is_at_proxy(at_proxy, proxied) => DenialReason::ProxyDown,
             Fault::NotHttp if proxied && self.url.starts_with("http:") => DenialReason::ProxyDown,
             Fault::Dns => DenialReason::Dns,
             Fault::Refused => DenialReason::Refused,

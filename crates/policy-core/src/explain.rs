@@ -32,6 +32,13 @@ pub struct Explanation {
     pub wait: Option<Treatment>,
 }
 
+impl Explanation {
+    /// Every cause, in the order of the docs.
+    pub fn all() -> Vec<Self> {
+        Cause::ALL.iter().map(|&cause| Some(cause).into()).collect()
+    }
+}
+
 impl From<Option<Cause>> for Explanation {
     fn from(cause: Option<Cause>) -> Self {
         let treatment = |preset| {

@@ -40,7 +40,12 @@ impl Fault {
         }
     }
 
-    /// Whether no socket was opened; on a proxied route that socket is the proxy's.
+    /// Whether the proxy failed: in a tunnel's opening or, on a proxied route, before any socket was open.
+    pub(crate) fn is_at_proxy(self, in_tunnel: bool, proxied: bool) -> bool {
+        in_tunnel || (proxied && self.before_connection())
+    }
+
+    /// Whether no socket was opened.
     pub fn before_connection(self) -> bool {
         matches!(self, Self::Dns | Self::Refused | Self::Unreachable | Self::Prohibited)
     }

@@ -145,7 +145,7 @@ impl Probe {
 
     /// The transport has failed; `at_proxy` if that was while opening a tunnel.
     pub fn handle_fault(&mut self, now: u64, fault: Fault, at_proxy: bool) {
-        self.close(now, Some(fault), at_proxy || (self.proxied && fault.before_connection()));
+        self.close(now, Some(fault), fault.is_at_proxy(at_proxy, self.proxied));
     }
 
     /// The attempt that ended since the last call, if one did.

@@ -139,26 +139,28 @@ impl Prepared {
     }
 }
 
-pub(crate) struct Body(Response);
+pub(crate) struct Body {
+    response: Response,
+    framed: bool,
+}
 
 fn open(response: Response, tunnel: bool) -> (Head, Body) {
     let text = |value: &header::HeaderValue| String::from_utf8_lossy(value.as_bytes()).into_owned();
     let headers =
         response.headers().iter().map(|(name, value)| (name.as_str().to_owned(), text(value))).collect();
     let unix_ms = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64);
-    (Head { status: response.status().as_u16(), headers, tunnel, unix_ms }, Body(response))
+    let head = Head { status: response.status().as_u16(), headers, tunnel, unix_ms };
+    let body = Body { response, framed: head.is_framed() };
+    (head, body)
 }
 
 impl Body {
     /// The next bytes, or `None` at the end.
     pub(crate) async fn next(&mut self) -> Result<Option<impl AsRef<[u8]> + use<>>, Fault> {
-        self.0.chunk().await.or_else(|error| {
-            let headers = self.0.headers();
-            let framed = headers.contains_key(header::CONTENT_LENGTH)
-                || headers.contains_key(header::TRANSFER_ENCODING);
+        self.response.chunk().await.or_else(|error| {
             match fault::of_body(&error) {
                 // Many servers end such a body by closing with no TLS close_notify.
-                Fault::Truncated if !framed => Ok(None),
+                Fault::Truncated if !self.framed => Ok(None),
                 fault => Err(fault),
             }
         })

@@ -43,6 +43,11 @@ impl Head {
         self.header(name).is_some_and(|value| value.to_ascii_lowercase().contains(fragment))
     }
 
+    /// Whether the body's end is marked by something other than the connection's close.
+    pub fn is_framed(&self) -> bool {
+        self.header("content-length").or(self.header("transfer-encoding")).is_some()
+    }
+
     fn may_answer(&self) -> bool {
         !self.tunnel && rules::by_status(self.status).is_none()
     }

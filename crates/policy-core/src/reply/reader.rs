@@ -127,8 +127,7 @@ impl Reader {
             Ok(json) => json,
             Err(error) => {
                 // Where only the close ends a body, broken-off JSON is the one sign of a cut.
-                let framed = self.head.header("content-length").or(self.head.header("transfer-encoding"));
-                let cut = error.cut && framed.is_none();
+                let cut = error.cut && !self.head.is_framed();
                 return Ending::Broken(if cut {
                     Cause::ResponseTruncated
                 } else {
