@@ -31,6 +31,7 @@ const CASES = [
   ["a proxy that takes no CONNECT", "https", connect(405), "unproven", "proxy_error"],
   ["a 502 that may be the proxy's", "http", always({ status: 502 }), "unproven", "proxy_error"],
   ["Squid's other errors", "http", squid(400, "ERR_INVALID_URL 0"), "unproven", "proxy_error"],
+  ["a proxy with an untrusted certificate", "http", { tls: "expired" }, "unproven", "proxy_down"],
   ["a dead proxy", "https", { closed: true }, "unproven", "proxy_down", ["--accept-refused"]],
   ["an answer", "direct", {}, "reachable", "answered"],
   ["a 503", "direct", always({ status: 503 }), "reachable", "answered"],

@@ -157,6 +157,40 @@ test("a server that closes a connection it offered to keep fails no target", asy
   );
 });
 
+test("gateways that take turns in the list each get their own targets, on few connections", async () => {
+  const gateways = await Promise.all([serve(), serve(), serve()]);
+  const targets = Array.from({ length: 90 }, (_, at) => ({
+    name: `t${at}`,
+    url: gateways[at % 3].origin,
+    model: `m${at}`,
+    headers: { "x-target": `m${at}` },
+  }));
+  const list = scratchFile("t.json", JSON.stringify({ targets }));
+  const check = async (concurrency) =>
+    jsonLines(
+      (await cli(["check", "--targets", list, "--format=json", "--concurrency", concurrency])).stdout,
+    ).map(({ name }) => name);
+  const names = targets.map(({ name }) => name);
+
+  assert.deepEqual((await check("2")).sort(), names.toSorted());
+  for (const gateway of gateways) {
+    const { connections, requests } = await gateway.log();
+    const own = targets.filter(({ url }) => url === gateway.origin).map(({ model }) => [model, model]);
+    assert.deepEqual(
+      requests.map(({ body, headers }) => [body.model, headers["x-target"]]).sort(),
+      own.sort(),
+    );
+    assert(connections <= 4, `${connections} connections`);
+  }
+  assert.deepEqual(await check("1"), names);
+});
+
+test("a server that serves one connection at a time fails no target", async () => {
+  const { origin } = await serve({ models, serial: true });
+  const list = file(origin, Array(200).fill("slow"), { attempts: 1, attemptTimeout: 5 });
+  assert.equal((await cli(["check", "--targets", list, "--concurrency=2"])).status, 0);
+});
+
 test("Ctrl-C still reports what finished", async () => {
   const endpoint = await serve({ models });
   const output = scratchFile("report.xml", "old");

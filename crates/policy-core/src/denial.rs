@@ -51,7 +51,7 @@ names! {
 pub enum Observation {
     /// A response, with the start of its body.
     Response(Head, Vec<u8>),
-    /// A transport failure, and whether it was while opening a tunnel.
+    /// A transport failure, and whether it was on the way to the proxy or in opening its tunnel.
     Fault(Fault, bool),
 }
 
@@ -97,7 +97,7 @@ impl DenialCheck {
         let proxy = if direct { None } else { Proxy::choose(&url, env)? };
         Ok(Self {
             url: url.with_path(&url.path),
-            headers: vec![("user-agent".into(), USER_AGENT.into())],
+            headers: vec![("user-agent".into(), USER_AGENT.into()), ("accept".into(), "*/*".into())],
             route: Route::new(&url, proxy, cacert, env),
             timeout_ms: Policy::preset(Preset::Smoke).connect_timeout_ms,
             accept_refused: false,
@@ -154,7 +154,9 @@ impl DenialCheck {
         match fault {
             Fault::Tunnel => DenialReason::ProxyError,
             _ if fault.is_at_proxy(at_proxy, proxied) => DenialReason::ProxyDown,
-            Fault::NotHttp if proxied && self.url.starts_with("http:") => DenialReason::ProxyDown,
+            Fault::NotHttp | Fault::Tls if proxied && self.url.starts_with("http:") => {
+                DenialReason::ProxyDown
+            }
             Fault::Dns => DenialReason::Dns,
             Fault::Refused => DenialReason::Refused,
             Fault::Unreachable => DenialReason::NoRoute,

@@ -15,7 +15,7 @@ names! {
         TlsInterrupted = "tls_interrupted": "The connection was closed or reset in the handshake.",
         TlsCertificate = "tls_certificate": "The certificate was not accepted.",
         Tls = "tls": "The handshake failed for another reason.",
-        Tunnel = "tunnel": "The proxy refused CONNECT, and allowed it when asked why.",
+        Tunnel = "tunnel": "The proxy refused CONNECT, and the transport cannot tell with which status.",
         NotHttp = "not_http": "The reply could not be parsed as HTTP.",
         Other = "other": "Anything else.",
     }

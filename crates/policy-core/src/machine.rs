@@ -143,7 +143,7 @@ impl Probe {
         self.close(now, None, false);
     }
 
-    /// The transport has failed; `at_proxy` if that was while opening a tunnel.
+    /// The transport has failed; `at_proxy` if that was on the way to the proxy or in opening its tunnel.
     pub fn handle_fault(&mut self, now: u64, fault: Fault, at_proxy: bool) {
         self.close(now, Some(fault), fault.is_at_proxy(at_proxy, self.proxied));
     }

@@ -1,14 +1,11 @@
 //! Many probes at once.
 
-use std::sync::{
-    Mutex,
-    atomic::{AtomicUsize, Ordering},
-};
+use std::sync::Mutex;
 
 use futures_util::{StreamExt, stream::FuturesUnordered};
 use policy_core::{Progress, Report, Target, batch};
 
-use crate::{Authorities, Event, Run};
+use crate::{Authorities, Event, Run, client::Client, queue::Queue};
 
 /// `asked`, or as much as the open-file limit allows once it is raised as far as it may be.
 pub fn affordable_concurrency(asked: u32) -> u32 {
@@ -32,33 +29,35 @@ pub async fn probe_all(
     concurrency: u32,
     watch: impl FnMut(usize, Outcome),
 ) {
-    // The workers share one task; the lock and the atomic only let that task move between threads.
-    let (next, watch) = (AtomicUsize::new(0), Mutex::new(watch));
+    // The workers share one task; the locks only let that task move between threads.
+    let (queue, watch) = (Mutex::new(Queue::new(targets)), Mutex::new(watch));
+    let queue = || queue.lock().expect("the queue does not panic");
     let tell = |index, outcome| watch.lock().expect("a watcher that panics ends the run")(index, outcome);
     let worker = || async {
-        let mut client = None;
+        let (mut client, mut last) = (Client::default(), None);
         loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(target) = targets.get(index) else { return };
+            // One at a time, the list's order is kept, since the caller may count on it.
+            last = queue().take(last.filter(|_| concurrency > 1 && client.is_connected()));
+            let Some(index) = last else { return };
             let on_event = |event: Event| {
                 if let Event::Attempt(progress) = event {
                     tell(index, Outcome::Attempt(progress));
                 }
             };
-            let report = Run::new(target, authorities).finish_on(&mut client, on_event).await;
+            let report = Run::new(&targets[index], authorities).finish_on(&mut client, on_event).await;
             tell(index, Outcome::Report(report));
         }
     };
     // A worker costs a connection, so one is added only after a turn in which the others got no further.
     let (mut workers, mut spare) = (FuturesUnordered::from_iter([worker()]), concurrency.saturating_sub(1));
-    while spare > 0 && next.load(Ordering::Relaxed) < targets.len() {
-        let taken = next.load(Ordering::Relaxed);
+    while spare > 0 && queue().waiting() > 0 {
+        let waiting = queue().waiting();
         tokio::select! {
             biased;
             Some(()) = workers.next() => {}
             () = tokio::task::yield_now() => {}
         }
-        if next.load(Ordering::Relaxed) == taken {
+        if queue().waiting() == waiting {
             workers.push(worker());
             spare -= 1;
         }

@@ -1,168 +1,148 @@
 //! One request by one route: no redirect, no retry, and no proxy but the route's.
 
-use std::{
-    sync::Arc,
-    time::{Duration, SystemTime},
-};
+use std::time::{Duration, SystemTime};
 
-use policy_core::{Fault, Head, Header, Route};
-use reqwest::{
-    Method, Proxy, Request, Response, StatusCode, Url,
-    header::{self, HeaderMap},
-    redirect, retry,
+use hyper::{
+    HeaderMap, Method, Request, Response, Uri,
+    body::{Bytes, Incoming},
+    header::{HOST, HeaderName, HeaderValue, PROXY_AUTHORIZATION},
 };
+use policy_core::{Fault, Head, Header, Route};
+use tokio::time::timeout;
+use url::{Position, Url};
 
 use crate::{
     Authorities,
-    dns::Resolver,
-    fault::{self, Failure},
+    connect::{self, Opened},
+    connection::Connection,
+    fault::Broken,
 };
 
-/// A fault, and whether it was while opening a tunnel.
-pub(crate) type Broken = (Fault, bool);
+/// How long after its opening a connection is still used again. A server with few threads gives one to each
+/// connection, so one that is kept for ever would make the targets on the others time out.
+const REUSE_TIME: Duration = Duration::from_secs(2);
 
-/// Holds at most one idle connection, for the next target on the same route.
+/// Holds at most one connection, which the next request by the same route uses again.
+#[derive(Default)]
 pub(crate) struct Client {
-    http: reqwest::Client,
-    route: Route,
-    connect_timeout_ms: u64,
+    open: Option<(Route, Connection)>,
     last: Option<Prepared>,
 }
 
+/// What to send, and by which way.
+pub(crate) struct Call<'a> {
+    pub url: &'a str,
+    pub headers: &'a [Header],
+    pub route: &'a Route,
+    pub connect_timeout_ms: u64,
+    pub authorities: &'a Authorities,
+}
+
 impl Client {
-    pub(crate) fn new(
-        route: &Route,
-        connect_timeout_ms: u64,
-        authorities: &Authorities,
-    ) -> Result<Self, Broken> {
-        let build = || {
-            let mut builder = reqwest::Client::builder()
-                .no_proxy()
-                .redirect(redirect::Policy::none())
-                .retry(retry::never())
-                .dns_resolver(Arc::new(Resolver))
-                .connect_timeout(Duration::from_millis(connect_timeout_ms))
-                .tcp_keepalive(None)
-                .tcp_keepalive_interval(None)
-                .tcp_keepalive_retries(None)
-                .pool_idle_timeout(None)
-                .tls_backend_preconfigured(authorities.of(route).config.clone());
-            #[cfg(target_os = "linux")]
-            {
-                builder = builder.tcp_user_timeout(None);
-            }
-            if let Some(hop) = &route.proxy {
-                let mut proxy = Proxy::all(&hop.origin)?;
-                if let Some(value) = hop.authorization.as_ref().and_then(|value| value.parse().ok()) {
-                    proxy = proxy.custom_http_auth(value);
-                }
-                builder = builder.proxy(proxy);
-            }
-            builder.build()
-        };
-        let http = build().map_err(|_| (Fault::Other, false))?;
-        Ok(Self { http, route: route.clone(), connect_timeout_ms, last: None })
-    }
+    /// POSTs `body`, or GETs if it is empty. A proxy's refusal of CONNECT comes back as the response.
+    pub(crate) async fn send(&mut self, call: &Call<'_>, body: &str) -> Result<(Head, Body), Broken> {
+        let known = self.last.take().filter(|last| last.is_for(call));
+        let prepared = self.last.insert(known.or_else(|| Prepared::new(call)).ok_or((Fault::Other, false))?);
 
-    pub(crate) fn serves(&self, route: &Route, connect_timeout_ms: u64) -> bool {
-        self.connect_timeout_ms == connect_timeout_ms && self.route == *route
-    }
-
-    /// POSTs `body`, or GETs if there is none. A proxy's refusal of CONNECT comes back as the response.
-    pub(crate) async fn send(
-        &mut self,
-        url: &str,
-        headers: &[Header],
-        body: Option<String>,
-    ) -> Result<(Head, Body), Broken> {
-        let known = self.last.take().filter(|last| last.source.0 == url && last.source.1 == headers);
-        let prepared = known.or_else(|| Prepared::new(url, headers)).ok_or((Fault::Other, false))?;
-        let request = self.last.insert(prepared).request(body);
-        match self
-            .http
-            .execute(request)
-            .await
-            .map_err(|error| fault::of_request(&error, url.starts_with("https")))
+        // The server may have closed the connection that the last target left, which is no fault of this one.
+        if let Some((route, mut connection)) = self.open.take().filter(|(route, _)| route == call.route)
+            && let Ok(response) = connection.send(prepared.request(body)).await
         {
-            Ok(response) => Ok(open(response, false)),
-            Err(Failure::Fault(fault, at_proxy)) => Err((fault, at_proxy)),
-            // Asking again would only try a wrong password twice.
-            Err(Failure::TunnelNeedsPassword) => {
-                let mut response = hyper::Response::new("");
-                *response.status_mut() = StatusCode::PROXY_AUTHENTICATION_REQUIRED;
-                Ok(open(response.into(), true))
+            return Ok(receive(response, connection, Some(route)));
+        }
+        let limit = Duration::from_millis(call.connect_timeout_ms);
+        let opened = timeout(limit, Box::pin(connect::open(call.route, call.authorities, limit))).await;
+        match opened.map_err(|_| (Fault::Timeout, false))?? {
+            Opened::Refused(response, connection) => Ok(receive(*response, connection, None)),
+            Opened::Ready(mut connection) => {
+                let response =
+                    connection.send(prepared.request(body)).await.map_err(|fault| (fault, false))?;
+                Ok(receive(response, connection, Some(call.route.clone())))
             }
-            Err(Failure::TunnelRefused) => self.ask_why().await,
         }
     }
 
-    /// reqwest hides why a CONNECT failed, so the proxy is asked once more, with no request to carry.
-    /// Under an http URL reqwest hands the method to the proxy as it is, and returns the reply.
-    async fn ask_why(&self) -> Result<(Head, Body), Broken> {
-        let url = self.route.origin.replacen("https", "http", 1);
-        match self.http.request(Method::CONNECT, url).send().await {
-            Ok(response) if !response.status().is_success() => Ok(open(response, true)),
-            // The proxy has changed its mind, so whatever it was is passing.
-            Ok(_) => Err((Fault::Tunnel, true)),
-            Err(error) => match fault::of_request(&error, false) {
-                Failure::Fault(fault, _) => Err((fault, true)),
-                _ => Err((Fault::Other, true)),
-            },
-        }
+    /// Takes back the connection of a response that has been read as far as it is wanted.
+    pub(crate) fn keep(&mut self, body: Body) {
+        let young = body.connection.age() < REUSE_TIME;
+        self.open = body.route.filter(|_| young).map(|route| (route, body.connection));
+    }
+
+    pub(crate) fn is_connected(&self) -> bool {
+        self.open.is_some()
+    }
+
+    /// Closes the connection, if there is one.
+    pub(crate) fn disconnect(&mut self) {
+        self.open = None;
     }
 }
 
-/// A URL and headers, parsed once for all the targets in a row that share them.
+/// A request's head, parsed once for all the targets in a row that share it.
 struct Prepared {
-    source: (String, Vec<Header>),
-    url: Url,
+    source: (String, Vec<Header>, Route),
+    uri: Uri,
     headers: HeaderMap,
 }
 
 impl Prepared {
-    fn new(url: &str, headers: &[Header]) -> Option<Self> {
-        let parse = |(name, value): &Header| Some((name.parse().ok()?, value.parse().ok()?));
-        let source = (url.to_owned(), headers.to_vec());
-        Some(Self {
-            source,
-            url: url.parse().ok()?,
-            headers: headers.iter().map(parse).collect::<Option<_>>()?,
-        })
+    fn new(call: &Call) -> Option<Self> {
+        let url = Url::parse(call.url).ok()?;
+        let mut headers = HeaderMap::with_capacity(call.headers.len() + 3);
+        headers.insert(HOST, url[Position::BeforeHost..Position::AfterPort].parse().ok()?);
+        // Outside a tunnel the request itself goes to the proxy, and names the whole URL.
+        let forwarder = call.route.proxy.as_ref().filter(|_| url.scheme() == "http");
+        if let Some(authorization) = forwarder.and_then(|proxy| proxy.authorization.as_ref()) {
+            headers.insert(PROXY_AUTHORIZATION, authorization.parse().ok()?);
+        }
+        for (name, value) in call.headers {
+            headers.insert(name.parse::<HeaderName>().ok()?, value.parse().ok()?);
+        }
+        let uri = if forwarder.is_some() { url.as_str() } else { &url[Position::BeforePath..] };
+        let source = (call.url.to_owned(), call.headers.to_vec(), call.route.clone());
+        Some(Self { source, uri: uri.parse().ok()?, headers })
     }
 
-    fn request(&self, body: Option<String>) -> Request {
-        let mut request =
-            Request::new(if body.is_some() { Method::POST } else { Method::GET }, self.url.clone());
+    fn is_for(&self, call: &Call) -> bool {
+        let (url, headers, route) = &self.source;
+        url == call.url && headers == call.headers && route == call.route
+    }
+
+    fn request(&self, body: &str) -> Request<String> {
+        let mut request = Request::new(body.to_owned());
+        *request.method_mut() = if body.is_empty() { Method::GET } else { Method::POST };
+        *request.uri_mut() = self.uri.clone();
         *request.headers_mut() = self.headers.clone();
-        *request.body_mut() = body.map(Into::into);
         request
     }
 }
 
+/// The rest of a response, with the connection that it comes on.
 pub(crate) struct Body {
-    response: Response,
+    incoming: Incoming,
+    connection: Connection,
+    /// Where the connection leads; `None` if the proxy refused the tunnel.
+    route: Option<Route>,
     framed: bool,
 }
 
-fn open(response: Response, tunnel: bool) -> (Head, Body) {
-    let text = |value: &header::HeaderValue| String::from_utf8_lossy(value.as_bytes()).into_owned();
+fn receive(response: Response<Incoming>, connection: Connection, route: Option<Route>) -> (Head, Body) {
+    let text = |value: &HeaderValue| String::from_utf8_lossy(value.as_bytes()).into_owned();
     let headers =
         response.headers().iter().map(|(name, value)| (name.as_str().to_owned(), text(value))).collect();
     let unix_ms = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64);
-    let head = Head { status: response.status().as_u16(), headers, tunnel, unix_ms };
-    let body = Body { response, framed: head.is_framed() };
+    let head = Head { status: response.status().as_u16(), headers, tunnel: route.is_none(), unix_ms };
+    let body = Body { incoming: response.into_body(), connection, route, framed: head.is_framed() };
     (head, body)
 }
 
 impl Body {
     /// The next bytes, or `None` at the end.
-    pub(crate) async fn next(&mut self) -> Result<Option<impl AsRef<[u8]> + use<>>, Fault> {
-        self.response.chunk().await.or_else(|error| {
-            match fault::of_body(&error) {
-                // Many servers end such a body by closing with no TLS close_notify.
-                Fault::Truncated if !self.framed => Ok(None),
-                fault => Err(fault),
-            }
-        })
+    pub(crate) async fn next(&mut self) -> Result<Option<Bytes>, Fault> {
+        match self.connection.read(&mut self.incoming).await {
+            // Many servers end such a body by closing with no TLS close_notify.
+            Err(Fault::Truncated) if !self.framed => Ok(None),
+            read => read,
+        }
     }
 }

@@ -12,7 +12,11 @@ use tokio::{
     time::{Instant, timeout_at},
 };
 
-use crate::{Authorities, client::Client, dns, fault};
+use crate::{
+    Authorities,
+    client::{Call, Client},
+    dns, fault,
+};
 
 /// A sandbox's denial says so in its first bytes, and sends them with the head.
 const BODY_BYTES: usize = 16 << 10;
@@ -35,10 +39,9 @@ pub async fn check_denial(check: &DenialCheck, authorities: &Authorities) -> Den
 const TIMED_OUT: Observation = Observation::Fault(Fault::Timeout, false);
 
 async fn request(check: &DenialCheck, authorities: &Authorities, deadline: Instant) -> Observation {
-    let sending = async {
-        Client::new(&check.route, check.timeout_ms, authorities)?.send(&check.url, &check.headers, None).await
-    };
-    let (head, mut body) = match timeout_at(deadline, sending).await {
+    let DenialCheck { url, headers, route, timeout_ms, .. } = check;
+    let call = Call { url, headers, route, connect_timeout_ms: *timeout_ms, authorities };
+    let (head, mut body) = match timeout_at(deadline, Client::default().send(&call, "")).await {
         Ok(Ok(response)) => response,
         Ok(Err((fault, at_proxy))) => return Observation::Fault(fault, at_proxy),
         Err(_) => return TIMED_OUT,
@@ -48,18 +51,18 @@ async fn request(check: &DenialCheck, authorities: &Authorities, deadline: Insta
         && start.len() < BODY_BYTES
         && let Ok(Ok(Some(bytes))) = timeout_at(deadline, body.next()).await
     {
-        start.extend_from_slice(bytes.as_ref());
+        start.extend_from_slice(&bytes);
     }
     Observation::Response(head, start)
 }
 
 async fn connect_to_each(check: &DenialCheck) -> Vec<Observation> {
-    let url = reqwest::Url::parse(&check.route.origin).ok();
+    let url = url::Url::parse(&check.route.origin).ok();
     let host_and_port = url.as_ref().and_then(|url| url.domain().zip(url.port_or_known_default()));
     let Some((host, port)) = host_and_port else { return Vec::new() };
     let connect = |address: SocketAddr| async move {
         let fault =
-            TcpStream::connect(address).await.map_or_else(|error| fault::of_connect(&error), |_| Fault::Lost);
+            TcpStream::connect(address).await.map_or_else(|error| fault::of_dial(&error), |_| Fault::Lost);
         Observation::Fault(fault, false)
     };
     join_all(dns::lookup(host, port).await.unwrap_or_default().into_iter().map(connect)).await

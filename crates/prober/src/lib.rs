@@ -1,13 +1,16 @@
-//! The native driver of [`policy_core::Probe`], on reqwest, tokio and rustls.
+//! The native driver of [`policy_core::Probe`], on hyper, tokio and rustls.
 //!
 //! It moves bytes, keeps time and names transport faults; every decision is the core's. No error
 //! text of a library leaves this crate. Dropping any future here stops its work at once.
 
 mod batch;
 mod client;
+mod connect;
+mod connection;
 mod denial;
 mod dns;
 mod fault;
+mod queue;
 mod run;
 mod trust;
 

@@ -10,7 +10,8 @@ use tokio::time::{Instant, sleep, timeout_at};
 
 use crate::{
     Authorities,
-    client::{Broken, Client},
+    client::{Call, Client},
+    fault::Broken,
 };
 
 /// What a caller may watch.
@@ -43,7 +44,7 @@ impl<'a> Run<'a> {
 
     /// Runs the probe to its end.
     pub async fn finish(&mut self, watch: impl FnMut(Event)) -> Report {
-        self.finish_on(&mut None, watch).await
+        self.finish_on(&mut Client::default(), watch).await
     }
 
     /// What is known, after the future of [`Run::finish`] was dropped.
@@ -51,12 +52,8 @@ impl<'a> Run<'a> {
         self.probe.report(self.now())
     }
 
-    /// `client` is the one that served the last target well, if any, and is left so for the next.
-    pub(crate) async fn finish_on(
-        &mut self,
-        client: &mut Option<Client>,
-        mut watch: impl FnMut(Event),
-    ) -> Report {
+    /// `client` holds the connection that served the last target well, if any, and is left so for the next.
+    pub(crate) async fn finish_on(&mut self, client: &mut Client, mut watch: impl FnMut(Event)) -> Report {
         loop {
             let now = self.now();
             match self.probe.poll(now) {
@@ -70,7 +67,9 @@ impl<'a> Run<'a> {
                     }
                     if let Some(progress) = self.probe.take_progress() {
                         // A retry opens a new connection, which may reach a healthier back end.
-                        client.take_if(|_| progress.attempt.cause.is_some());
+                        if progress.attempt.cause.is_some() {
+                            client.disconnect();
+                        }
                         watch(Event::Attempt(progress));
                     }
                 }
@@ -80,36 +79,26 @@ impl<'a> Run<'a> {
 
     async fn attempt(
         &mut self,
-        slot: &mut Option<Client>,
+        client: &mut Client,
         until_ms: u64,
         watch: &mut impl FnMut(Event),
     ) -> Result<(), Broken> {
         let Target { url, headers, route, policy, .. } = self.target;
-        slot.take_if(|client| !client.serves(route, policy.connect_timeout_ms()));
-        let (head, mut body) = loop {
-            let (client, reused) = match slot {
-                Some(client) => (client, true),
-                None => {
-                    (slot.insert(Client::new(route, policy.connect_timeout_ms(), self.authorities)?), false)
-                }
-            };
-            match self.by(until_ms, client.send(url, headers, Some(self.probe.request_body()))).await? {
-                // The server may have closed the connection that the last target left, which is no fault.
-                Err((Fault::Lost, false)) if reused => *slot = None,
-                sent => break sent?,
-            }
-        };
+        let (connect_timeout_ms, authorities) = (policy.connect_timeout_ms(), self.authorities);
+        let call = Call { url, headers, route, connect_timeout_ms, authorities };
+        let (head, mut body) = self.by(until_ms, client.send(&call, &self.probe.request_body())).await??;
         self.probe.handle_head(self.now(), head);
         watch(Event::Head);
         while let Some(until_ms) = self.probe.read_until() {
             match self.by(until_ms, body.next()).await?.map_err(|fault| (fault, false))? {
                 Some(bytes) => {
-                    watch(Event::Body(bytes.as_ref()));
-                    self.probe.handle_body(self.now(), bytes.as_ref());
+                    watch(Event::Body(&bytes));
+                    self.probe.handle_body(self.now(), &bytes);
                 }
                 None => self.probe.handle_end(self.now()),
             }
         }
+        client.keep(body);
         Ok(())
     }
 

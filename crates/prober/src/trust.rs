@@ -34,7 +34,7 @@ pub struct Authorities(Vec<Authority>);
 
 pub(crate) struct Authority {
     trust: Option<Trust>,
-    pub(crate) config: ClientConfig,
+    pub(crate) config: Arc<ClientConfig>,
     /// A variable names a source that is not there.
     pub(crate) incomplete: bool,
 }
@@ -86,7 +86,7 @@ impl Authority {
             .with_no_client_auth();
         // A resumed session would skip the certificate that the probe is there to check.
         config.resumption = Resumption::disabled();
-        Ok(Self { trust: trust.cloned(), config, incomplete })
+        Ok(Self { trust: trust.cloned(), config: config.into(), incomplete })
     }
 }
 

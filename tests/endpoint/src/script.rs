@@ -21,6 +21,8 @@ pub struct Script {
     pub closed: bool,
     /// The port to bind; by default any.
     pub port: u16,
+    /// Serve one connection to its end before accepting the next.
+    pub serial: bool,
     /// Keep no log of requests.
     pub quiet: bool,
 }

@@ -60,9 +60,12 @@ impl Endpoint {
         let this = self.clone();
         thread::spawn(move || {
             while let Ok((socket, _)) = this.socket.accept() {
-                let this = this.clone();
+                let (serial, this) = (this.state().script.serial, this.clone());
                 // A client that hangs up is what several cases ask for, so errors are dropped.
-                thread::spawn(move || this.serve(&socket.into()));
+                let serving = thread::spawn(move || this.serve(&socket.into()));
+                if serial {
+                    drop(serving.join());
+                }
             }
         });
         Ok(true)
