@@ -45,6 +45,18 @@ export const CASES = [
     cause: null,
     url: (at) => `http://u:${CANARY}@127.0.0.1:${at}/v1/chat/completions?key=${CANARY}`,
   },
+  {
+    name: "a base with other scripts and a dot segment",
+    cause: null,
+    url: (at) => `http://127.0.0.1:${at}/x/../мир"/v1`,
+    base: "/%D0%BC%D0%B8%D1%80%22",
+  },
+  {
+    name: "a Host header of the caller's",
+    cause: null,
+    options: { headerEnv: { host: "SITE" } },
+    env: { SITE: "model.test" },
+  },
   { name: "localhost with no scheme", cause: null, url: (at) => `localhost:${at}` },
   {
     name: "a header from a variable",
@@ -69,6 +81,14 @@ export const CASES = [
     cause: "server_error",
     script: once({ ...error(500), forever: true }),
     lasts: true,
+  },
+  {
+    name: "a 503 that comes ahead of the request",
+    cause: "server_error",
+    script: once({
+      fault: "banner",
+      body: "HTTP/1.1 503 Busy\r\nconnection: close\r\ncontent-length: 0\r\n\r\n",
+    }),
   },
   { name: "a loading model", cause: "model_loading", script: once(error(503, { message: "Loading model" })) },
   {
@@ -318,6 +338,21 @@ export const CASES = [
     script: { tls: "good" },
     via: "http",
     trust: "SSL_CERT_FILE",
+  },
+  {
+    name: "a proxy whose own certificate is not trusted",
+    cause: "tls_certificate",
+    script: { tls: "good" },
+    via: "http",
+    hop: true,
+  },
+  {
+    name: "a reset in the proxy's own handshake",
+    cause: "tls_interrupted",
+    script: once({ fault: "handshake" }, { tls: "good" }),
+    via: "http",
+    hop: true,
+    trust: "cacert",
   },
   { name: "CONNECT denied", cause: "proxy_denied", script: refusal(403), via: "https", hop: true },
   {

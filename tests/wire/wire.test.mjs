@@ -47,11 +47,14 @@ async function stage(one, driver, preset) {
   return { endpoint, options, env };
 }
 
-function checkRequests(one, options, requests) {
+function checkRequests(one, driver, options, requests) {
+  // fetch sets Host itself.
+  const site = driver === "fetch" ? undefined : one.env?.SITE;
   const posts = requests.filter(({ method }) => method === "POST");
   for (const { path, headers, body } of posts) {
     const url = new URL(path, "http://any");
-    assert.equal(url.pathname, ROUTES[options.api ?? "chat"]);
+    assert.equal(url.pathname, (one.base ?? "") + ROUTES[options.api ?? "chat"]);
+    assert.equal(headers.host, site ?? new URL(options.url.replace(/^local/, "http://$&")).host);
     assert.equal(url.search.slice(1), options.url.split("?")[1] ?? "");
     assert.deepEqual([body.model, body.stream], [options.model, Boolean(options.stream)]);
     assert.equal(Object.values(headers).filter((value) => value.includes(KEY)).length, 1);
@@ -95,8 +98,9 @@ async function play(one, driver, preset) {
   assert(report.elapsedMs < options.policy.deadline * 1000 + 500);
   if (!one.lasts && !one.script?.tls && one.script?.replies?.[0].fault !== "banner")
     assert.equal(requests.length, attempts);
+  if (one.script?.proxy && !one.lasts) assert.equal(connections, attempts, "each attempt is one CONNECT");
   if (options.stream && verdict === "ready") assert(report.attempts.at(-1).firstTokenMs >= 0);
-  checkRequests(one, options, requests);
+  checkRequests(one, driver, options, requests);
 
   const used = {
     stream: options.stream,

@@ -46,7 +46,7 @@ export class Machine {
     return this.call("end", now);
   }
 
-  /** The transport has failed; `atProxy` if that was while opening a tunnel. */
+  /** The transport has failed; `atProxy` if that was on the way to the proxy or in opening its tunnel. */
   handleFault(now: number, fault: Fault, atProxy?: boolean): null {
     return this.call("fault", now, fault, atProxy);
   }

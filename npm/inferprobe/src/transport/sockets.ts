@@ -29,7 +29,8 @@ const portOf = (url: URL) => Number(url.port || (isTls(url) ? 443 : 80));
 class Exchange {
   readonly #sockets: Socket[] = [];
   #connectTimer: NodeJS.Timeout | undefined;
-  #stage: "tunnel" | "handshake" | "request" | "body" = "request";
+  #stage: "handshake" | "request" | "body" = "request";
+  #atProxy = false;
 
   constructor(
     private readonly request: ProbeRequest,
@@ -48,11 +49,11 @@ class Exchange {
 
   readonly #fail = (error: NodeJS.ErrnoException): void => {
     const fault = faultOf(error);
-    if (this.#stage === "handshake" && fault === "lost") this.sink.fault("tls_interrupted");
+    if (this.#stage === "handshake" && fault === "lost") this.sink.fault("tls_interrupted", this.#atProxy);
     // An early close, unlike a reset, is not the error of a system call.
     else if (this.#stage === "body")
       this.sink.fault(fault === "lost" && !error.syscall ? "truncated" : "lost");
-    else this.sink.fault(fault, this.#stage === "tunnel");
+    else this.sink.fault(fault, this.#atProxy);
   };
 
   async #send(body: string): Promise<void> {
@@ -63,23 +64,20 @@ class Exchange {
     const headers = { host: url.host, ...Object.fromEntries(this.request.headers) };
     const forwarded = proxy !== null && !isTls(url);
 
-    if (proxy && isTls(url)) this.#stage = "tunnel";
+    this.#atProxy = proxy !== null;
     const address = { host: hostOf(first), port: portOf(first), noDelay: true };
     let socket = await this.#opened(builtin("node:net").connect(address), "connect");
     if (proxy && isTls(first)) socket = await this.#secure(socket, first);
     if (proxy && isTls(url)) await this.#tunnel(socket, `${url.hostname}:${portOf(url)}`, credentials);
-    if (isTls(url)) {
-      this.#stage = "handshake";
-      socket = await this.#secure(socket, url);
-    }
+    this.#atProxy = false;
+    if (isTls(url)) socket = await this.#secure(socket, url);
     clearTimeout(this.#connectTimer);
 
-    this.#stage = "request";
     const path = `${forwarded ? url.origin : ""}${url.pathname}${url.search}`;
     this.#http(socket, {
       method: "POST",
       path,
-      headers: forwarded ? { ...headers, ...credentials } : headers,
+      headers: forwarded ? { ...credentials, ...headers } : headers,
     })
       .on("response", (response) => this.#relay(response, response, false))
       .on("upgrade", (response, rest) => this.#relay(response, rest, false))
@@ -92,6 +90,7 @@ class Exchange {
   }
 
   #secure(socket: Socket, url: URL): Promise<Socket> {
+    this.#stage = "handshake";
     const host = hostOf(url);
     const servername = builtin("node:net").isIP(host) ? undefined : host;
     // Said outright, so that NODE_TLS_REJECT_UNAUTHORIZED cannot turn the check off.
@@ -100,6 +99,7 @@ class Exchange {
   }
 
   #http(socket: Socket, options: RequestOptions) {
+    this.#stage = "request";
     const all = { ...options, createConnection: () => socket, maxHeaderSize: 256 << 10 };
     return builtin("node:http").request(all).on("error", this.#fail);
   }
@@ -108,7 +108,7 @@ class Exchange {
   #tunnel(socket: Socket, host: string, credentials: object): Promise<void> {
     return new Promise((resolve) => {
       const opened = (response: IncomingMessage, _: Socket, start: Buffer) => {
-        if (response.statusCode === 200) return resolve();
+        if (Math.floor((response.statusCode ?? 0) / 100) === 2) return resolve();
         socket.unshift(start);
         this.#relay(response, socket, true);
       };
