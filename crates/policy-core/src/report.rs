@@ -154,6 +154,11 @@ from_object!(open Report {
 });
 
 impl Report {
+    /// The report as one line of JSON. It is not generic, so it is compiled for speed with this crate.
+    pub fn to_json(&self) -> String {
+        crate::to_json(self)
+    }
+
     pub(crate) fn new(verdict: Verdict, cause: Option<Cause>) -> Self {
         Self {
             schema_version: SCHEMA_VERSION,

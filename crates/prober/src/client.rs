@@ -51,7 +51,7 @@ impl Client {
             return Ok(receive(response, connection, Some(route)));
         }
         let limit = Duration::from_millis(call.connect_timeout_ms);
-        let opened = timeout(limit, Box::pin(connect::open(call.route, call.authorities, limit))).await;
+        let opened = timeout(limit, connect::open(call.route, call.authorities, limit)).await;
         match opened.map_err(|_| (Fault::Timeout, false))?? {
             Opened::Refused(response, connection) => Ok(receive(*response, connection, None)),
             Opened::Ready(mut connection) => {

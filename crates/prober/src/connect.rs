@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use hyper::{
     Request, Response, Uri,
     body::Incoming,
@@ -27,11 +28,16 @@ pub(crate) enum Opened {
     Refused(Box<Response<Incoming>>, Connection),
 }
 
-pub(crate) async fn open(
-    route: &Route,
-    authorities: &Authorities,
+/// Boxed here, so that hyper is compiled at this crate's optimisation level and not at the caller's.
+pub(crate) fn open<'a>(
+    route: &'a Route,
+    authorities: &'a Authorities,
     limit: Duration,
-) -> Result<Opened, Broken> {
+) -> BoxFuture<'a, Result<Opened, Broken>> {
+    Box::pin(hop_by_hop(route, authorities, limit))
+}
+
+async fn hop_by_hop(route: &Route, authorities: &Authorities, limit: Duration) -> Result<Opened, Broken> {
     let (at_proxy, beyond) = (|fault| (fault, true), |fault| (fault, false));
     let tls = TlsConnector::from(authorities.of(route).config.clone());
     let origin = parse(&route.origin).map_err(beyond)?;

@@ -5,6 +5,7 @@ use std::{
     time::Duration,
 };
 
+use futures_util::TryFutureExt;
 use policy_core::{Fault, Probe, Progress, Report, Step, Target, Warning};
 use tokio::time::{Instant, sleep, timeout_at};
 
@@ -102,9 +103,13 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    async fn by<T>(&self, until_ms: u64, work: impl Future<Output = T>) -> Result<T, Broken> {
+    fn by<F: Future>(
+        &self,
+        until_ms: u64,
+        work: F,
+    ) -> impl Future<Output = Result<F::Output, Broken>> + use<F> {
         let deadline = self.began + Duration::from_millis(until_ms);
-        timeout_at(deadline, work).await.map_err(|_| (Fault::Timeout, false))
+        timeout_at(deadline, work).map_err(|_| (Fault::Timeout, false))
     }
 
     fn now(&self) -> u64 {
