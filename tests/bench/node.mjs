@@ -17,6 +17,10 @@ const clients = (origin) => ({
     const once = async () => { if (!(await probe({ url: "${origin}", model: "m", apiKey: "k" })).pong) process.exit(1) };`,
   openai: `import OpenAI from "openai"; const client = new OpenAI({ baseURL: "${origin}/v1", apiKey: "k" });
     const once = async () => { if (!(await client.chat.completions.create(${JSON.stringify(BODY)})).choices[0]) process.exit(1) };`,
+  // The least that a new connection for each request costs on Node's own client.
+  bare: `import { request } from "node:http";
+    const once = () => new Promise((end) => request("${origin}/v1/chat/completions", { method: "POST", agent: false },
+      (response) => response.resume().on("end", end)).end(JSON.stringify(${JSON.stringify(BODY)})));`,
 });
 
 async function perSecond(backend, client, atOnce) {
@@ -38,18 +42,18 @@ async function abortMs(backend) {
 }
 
 export default async function bench() {
-  const { ours, openai } = clients((await serve({ quiet: true })).origin);
-  const subjects = { openai, napi: ours, wasm: ours };
+  const { ours, openai, bare } = clients((await serve({ quiet: true })).origin);
+  const subjects = { openai, napi: ours, wasm: ours, "node:http": bare };
   const programs = Object.entries(subjects).map(([name, client]) => program(name, `${client} await once()`));
-  const [bare, ...times] = await timeAll([program("", "await 0"), ...programs], 40);
+  const [idle, ...times] = await timeAll([program("", "await 0"), ...programs], 40);
   const rows = {};
   for (const [index, [name, client]] of Object.entries(subjects).entries()) {
     rows[name] = {
-      "added ms": round(times[index].ms - bare.ms),
-      "of openai's": round((times[index].ms - bare.ms) / (times[0].ms - bare.ms)),
+      "added ms": round(times[index].ms - idle.ms),
+      "of openai's": round((times[index].ms - idle.ms) / (times[0].ms - idle.ms)),
       "per s, in turn": round(await perSecond(name, client, 1)),
       "per s, 20 at once": round(await perSecond(name, client, 20)),
-      ...(name !== "openai" && { "abort to exit, ms": round(await abortMs(name)) }),
+      ...(client === ours && { "abort to exit, ms": round(await abortMs(name)) }),
     };
   }
   return rows;

@@ -38,7 +38,7 @@ export default async function bench() {
   for (const shape of SHAPES) {
     const { count, concurrency, gateways = 1, tls } = shape;
     const [ours, curl] = await commands(shape);
-    const [own, peer] = await timeAll([ours, curl], count > 1000 ? 5 : 30, env);
+    const [own, peer] = await timeAll([ours, curl], count > 1000 ? 20 : 100, env);
     rows[`${count} on ${gateways} ${tls ? "https" : "http"}, ${concurrency} at once`] = {
       ms: round(own.ms),
       "CPU ms": round(own.cpuMs),
