@@ -23,10 +23,16 @@ const clients = (origin) => ({
       (response) => response.resume().on("end", end)).end(JSON.stringify(${JSON.stringify(BODY)})));`,
 });
 
-async function perSecond(backend, client, atOnce) {
+/** Code that makes 1,000 requests, by `once` or as one list. */
+const inLoops = (atOnce) =>
+  `await Promise.all(Array.from({ length: ${atOnce} }, async () => { for (let n = 0; n < ${1000 / atOnce}; n++) await once() }))`;
+const asList = (origin) => `import { probeAll } from "inferprobe";
+  const targets = Array.from({ length: 1000 }, (_, at) => ({ name: "t" + at, url: "${origin}", model: "m", apiKeyEnv: "KEY" }));
+  if (!(await probeAll({ targets, concurrency: 20, env: { KEY: "k" } })).every(({ pong }) => pong)) process.exit(1)`;
+
+async function perSecond(backend, client, work) {
   const code = `${client} await once(); const began = performance.now();
-    await Promise.all(Array.from({ length: ${atOnce} }, async () => { for (let n = 0; n < ${1000 / atOnce}; n++) await once() }));
-    console.log(1e6 / (performance.now() - began))`;
+    ${work}; console.log(1e6 / (performance.now() - began))`;
   const rates = [];
   for (let turn = 0; turn < 5; turn++) rates.push(Number((await succeed(program(backend, code))).stdout));
   return median(rates);
@@ -42,7 +48,8 @@ async function abortMs(backend) {
 }
 
 export default async function bench() {
-  const { ours, openai, bare } = clients((await serve({ quiet: true })).origin);
+  const { origin } = await serve({ quiet: true });
+  const { ours, openai, bare } = clients(origin);
   const subjects = { openai, napi: ours, wasm: ours, "node:http": bare };
   const programs = Object.entries(subjects).map(([name, client]) => program(name, `${client} await once()`));
   const [idle, ...times] = await timeAll([program("", "await 0"), ...programs], 40);
@@ -51,9 +58,12 @@ export default async function bench() {
     rows[name] = {
       "added ms": round(times[index].ms - idle.ms),
       "of openai's": round((times[index].ms - idle.ms) / (times[0].ms - idle.ms)),
-      "per s, in turn": round(await perSecond(name, client, 1)),
-      "per s, 20 at once": round(await perSecond(name, client, 20)),
-      ...(client === ours && { "abort to exit, ms": round(await abortMs(name)) }),
+      "per s, in turn": round(await perSecond(name, client, inLoops(1))),
+      "per s, 20 at once": round(await perSecond(name, client, inLoops(20))),
+      ...(client === ours && {
+        "per s, probeAll": round(await perSecond(name, client, asList(origin))),
+        "abort to exit, ms": round(await abortMs(name)),
+      }),
     };
   }
   return rows;
