@@ -42,7 +42,7 @@ pub fn run(args: &Probe, path: &Path, preset: Preset) -> Exit {
             log.borrow_mut().finished(index, &targets[index]);
             worst = worst.worse(report.verdict);
             match streaming {
-                true => lines.borrow_mut().extend([&report.to_json(), "\n"]),
+                true => lines.borrow_mut().push_str(&format::report_line(&report)),
                 false => _ = reports.insert(index, report),
             }
         }

@@ -25,13 +25,17 @@ pub fn json_line(value: &impl serde::Serialize) -> String {
     to_json(value) + "\n"
 }
 
+pub fn report_line(report: &Report) -> String {
+    report.to_json() + "\n"
+}
+
 pub fn render(format: Format, rows: &[Row]) -> String {
     match format {
         Format::Text if rows.iter().all(|row| row.verdict() == Some(Verdict::Ready)) => {
             format!("{}{READY_MARKER}\n", table::table(rows))
         }
         Format::Text => table::table(rows),
-        Format::Json => rows.iter().filter_map(|row| row.report).map(json_line).collect(),
+        Format::Json => rows.iter().filter_map(|row| row.report).map(report_line).collect(),
         Format::Junit => junit::document(rows),
         Format::Prometheus => prometheus::metrics(rows),
     }
