@@ -5,15 +5,16 @@ import { fileURLToPath } from "node:url";
 import { run } from "../support/run.mjs";
 
 const suite = fileURLToPath(new URL("api.suite.mjs", import.meta.url));
+// V8 would double its young generation under load, which the memory test would take for a leak.
+const flags = ["--expose-gc", "--max-semi-space-size=2", "--test-reporter=tap"];
 
 for (const backend of ["napi", "wasm"]) {
   test(`the API on ${backend}`, async () => {
     const env = { INFERPROBE_BACKEND: backend, CARGO_TARGET_DIR: process.env.CARGO_TARGET_DIR };
-    const { status, stdout, stderr } = await run(
-      process.execPath,
-      ["--expose-gc", "--test-reporter=tap", suite],
-      { env, timeout: 180_000 },
-    );
+    const { status, stdout, stderr } = await run(process.execPath, [...flags, suite], {
+      env,
+      timeout: 180_000,
+    });
     assert.equal(status, 0, stdout + stderr);
     assert.match(stdout, /# pass [1-9]\d*\n# fail 0\n# cancelled 0\n# skipped 0/);
   });
