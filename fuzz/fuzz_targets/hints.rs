@@ -5,9 +5,14 @@ use policy_core::{Scenario, classify, parse_pasted};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for text in [text, &format!("HTTP/1.1 429 Slow\n{text}")] {
-        if let Ok(found) = parse_pasted(text).and_then(|reply| classify(&reply, &Scenario::default())) {
+        if let Ok(found) =
+            parse_pasted(text).and_then(|reply| classify(&reply, &Scenario::default()))
+        {
             assert!(found.wait.wait_ms < 195_000);
-            assert!(found.wait.verdict.is_some() || found.wait.wait_ms >= found.retry_after_ms.unwrap_or(0));
+            assert!(
+                found.wait.verdict.is_some()
+                    || found.wait.wait_ms >= found.retry_after_ms.unwrap_or(0)
+            );
         }
     }
 });

@@ -4,7 +4,9 @@
 use policy_core::{Api, Env, Head, Probe, Target, TargetSpec, Verdict};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let [shape, size, body @ ..] = data else { return };
+    let [shape, size, body @ ..] = data else {
+        return;
+    };
     let flag = |bit: u8| Some(shape & (1 << bit) != 0);
     let spec = TargetSpec {
         url: Some("localhost".into()),
@@ -20,8 +22,15 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let report = |size: usize| {
         let mut probe = Probe::new(&target, 0);
         probe.poll(0);
-        probe.handle_head(0, Head { status, ..Head::default() });
-        body.chunks(size).for_each(|chunk| probe.handle_body(0, chunk));
+        probe.handle_head(
+            0,
+            Head {
+                status,
+                ..Head::default()
+            },
+        );
+        body.chunks(size)
+            .for_each(|chunk| probe.handle_body(0, chunk));
         probe.handle_end(0);
         probe.report(0)
     };

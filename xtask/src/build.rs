@@ -17,8 +17,13 @@ pub const NATIVE_DIR: &str = "npm/inferprobe/dist/native";
 pub fn javascript(sh: &Shell) -> Result<()> {
     node_modules(sh)?;
     let (cargo, dir) = cargo_for(sh, "build", WASM, &[])?;
-    cargo.args(["--package", "inferprobe-wasm", "--profile", "wasm"]).run()?;
-    let (bindgen, built) = (wasm_bindgen(sh)?.join("wasm-bindgen"), dir.join("wasm/inferprobe_wasm.wasm"));
+    cargo
+        .args(["--package", "inferprobe-wasm", "--profile", "wasm"])
+        .run()?;
+    let (bindgen, built) = (
+        wasm_bindgen(sh)?.join("wasm-bindgen"),
+        dir.join("wasm/inferprobe_wasm.wasm"),
+    );
     cmd!(sh, "{bindgen} {built} --target web --omit-default-module-path --out-dir npm/inferprobe/generated")
         .run()?;
 
@@ -27,9 +32,13 @@ pub fn javascript(sh: &Shell) -> Result<()> {
     // Little inlining, and like functions side by side, are what gzip rewards.
     let shrink = "-Oz --one-caller-inline-max-function-size 10 --reorder-functions-by-name --strip-debug \
                   --strip-producers --enable-bulk-memory --enable-nontrapping-float-to-int";
-    let (from, to) =
-        ("npm/inferprobe/generated/inferprobe_wasm_bg.wasm", "npm/inferprobe/dist/inferprobe.wasm");
-    cmd!(sh, "node_modules/.bin/wasm-opt {from} -o {to}").args(shrink.split_whitespace()).run()?;
+    let (from, to) = (
+        "npm/inferprobe/generated/inferprobe_wasm_bg.wasm",
+        "npm/inferprobe/dist/inferprobe.wasm",
+    );
+    cmd!(sh, "node_modules/.bin/wasm-opt {from} -o {to}")
+        .args(shrink.split_whitespace())
+        .run()?;
     cmd!(sh, "node_modules/.bin/tsc -p npm/inferprobe").run()?;
     cmd!(sh, "node npm/inferprobe/build.mjs").run()?;
     Ok(sh.copy_file("LICENSE", "npm/inferprobe")?)
@@ -38,16 +47,30 @@ pub fn javascript(sh: &Shell) -> Result<()> {
 /// The package with its addon, and the release builds of the CLI and the scripted endpoint.
 pub fn package(sh: &Shell) -> Result<()> {
     javascript(sh)?;
-    cmd!(sh, "cargo build --release --locked -p inferprobe -p inferprobe-node -p scripted-endpoint").run()?;
+    cmd!(
+        sh,
+        "cargo build --release --locked -p inferprobe -p inferprobe-node -p scripted-endpoint"
+    )
+    .run()?;
     let addon = target_dir(sh).join(format!("release/{DLL_PREFIX}inferprobe_node{DLL_SUFFIX}"));
     let platform = if OS == "macos" { "darwin" } else { OS };
-    Ok(sh.copy_file(addon, format!("{NATIVE_DIR}/inferprobe.{platform}-{}.node", node_arch(&host(sh)?)))?)
+    Ok(sh.copy_file(
+        addon,
+        format!(
+            "{NATIVE_DIR}/inferprobe.{platform}-{}.node",
+            node_arch(&host(sh)?)
+        ),
+    )?)
 }
 
 /// The whole package for this machine. Gives the path of the CLI: static on Linux, where it is in the package too.
 pub fn package_with_binary(sh: &Shell) -> Result<PathBuf> {
     package(sh)?;
-    if OS == "linux" { static_binary(sh, &host(sh)?) } else { Ok(target_dir(sh).join("release/inferprobe")) }
+    if OS == "linux" {
+        static_binary(sh, &host(sh)?)
+    } else {
+        Ok(target_dir(sh).join("release/inferprobe"))
+    }
 }
 
 /// Builds the static binary for a Linux target, and adds it to the package.
@@ -59,7 +82,10 @@ pub fn static_binary(sh: &Shell, target: &str) -> Result<PathBuf> {
     let (cargo, dir) = cargo_for(sh, "build", target, &flags)?;
     cargo.args(["--package", "inferprobe", "--release"]).run()?;
     let binary = dir.join("release/inferprobe");
-    sh.copy_file(&binary, format!("{NATIVE_DIR}/inferprobe-linux-{}", node_arch(target)))?;
+    sh.copy_file(
+        &binary,
+        format!("{NATIVE_DIR}/inferprobe-linux-{}", node_arch(target)),
+    )?;
     Ok(binary)
 }
 

@@ -13,7 +13,8 @@ pub fn page() -> String {
         page += "| Cause | Meaning | `smoke` | `wait` | Next step |\n|---|---|---|---|---|\n";
         for &cause in Cause::ALL.iter().filter(|cause| cause.class() == class) {
             let Explanation { smoke, wait, .. } = Some(cause).into();
-            let [smoke, wait] = [smoke, wait].map(|treatment| treatment.map_or("", Treatment::meaning));
+            let [smoke, wait] =
+                [smoke, wait].map(|treatment| treatment.map_or("", Treatment::meaning));
             page += &format!(
                 "| `{}` | {} | {smoke} | {wait} | {} |\n",
                 cause.name(),
@@ -27,8 +28,14 @@ pub fn page() -> String {
     for decision in Decision::ALL {
         let verdict = decision
             .verdict()
-            .map_or("the run goes on".to_owned(), |verdict| format!("`{}`", verdict.name()));
-        page += &format!("| `{}` | {verdict} | {} |\n", decision.name(), decision.meaning());
+            .map_or("the run goes on".to_owned(), |verdict| {
+                format!("`{}`", verdict.name())
+            });
+        page += &format!(
+            "| `{}` | {verdict} | {} |\n",
+            decision.name(),
+            decision.meaning()
+        );
     }
     page += "\n## Warnings\n\n| Warning | Meaning |\n|---|---|\n";
     for warning in Warning::ALL {

@@ -12,10 +12,16 @@ use xshell::{Shell, cmd};
 use crate::tools::target_dir;
 
 pub fn run(sh: &Shell) -> Result<()> {
-    cmd!(sh, "cargo build --locked -p inferprobe -p scripted-endpoint").run()?;
+    cmd!(
+        sh,
+        "cargo build --locked -p inferprobe -p scripted-endpoint"
+    )
+    .run()?;
     let built = target_dir(sh).join("debug");
-    let mut endpoint =
-        Command::new(built.join("scripted-endpoint")).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    let mut endpoint = Command::new(built.join("scripted-endpoint"))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()?;
     let mut commands = endpoint.stdin.take().context("no pipe")?;
     let mut answers = BufReader::new(endpoint.stdout.take().context("no pipe")?).lines();
 
@@ -40,9 +46,14 @@ pub fn run(sh: &Shell) -> Result<()> {
         let started: Value = serde_json::from_str(&answers.next().context("the endpoint ended")??)?;
         let arguments = format!("{arguments} localhost:{} --model demo", started["port"]);
         println!("\n# {title}\n$ inferprobe {arguments}");
-        let status =
-            Command::new(built.join("inferprobe")).args(arguments.split(' ')).env_clear().status()?;
-        ensure!(status.code() == Some(exit), "expected exit code {exit}, got {status}");
+        let status = Command::new(built.join("inferprobe"))
+            .args(arguments.split(' '))
+            .env_clear()
+            .status()?;
+        ensure!(
+            status.code() == Some(exit),
+            "expected exit code {exit}, got {status}"
+        );
     }
     drop(commands);
     endpoint.wait()?;

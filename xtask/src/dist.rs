@@ -14,12 +14,23 @@ pub fn run(sh: &Shell, targets: &[String], addons: Option<&Path>) -> Result<()> 
     sh.create_dir("dist")?;
     sh.copy_file(binary, "dist/inferprobe")?;
     for target in targets {
-        sh.copy_file(static_binary(sh, target)?, format!("dist/inferprobe-{target}"))?;
+        sh.copy_file(
+            static_binary(sh, target)?,
+            format!("dist/inferprobe-{target}"),
+        )?;
     }
-    for addon in addons.map(|folder| sh.read_dir(folder)).transpose()?.unwrap_or_default() {
+    for addon in addons
+        .map(|folder| sh.read_dir(folder))
+        .transpose()?
+        .unwrap_or_default()
+    {
         sh.copy_file(addon, NATIVE_DIR)?;
     }
-    let packed = cmd!(sh, "npm pack --silent ./npm/inferprobe --pack-destination dist").read()?;
+    let packed = cmd!(
+        sh,
+        "npm pack --silent ./npm/inferprobe --pack-destination dist"
+    )
+    .read()?;
     let dist = sh.current_dir().join("dist");
     std::fs::rename(dist.join(packed), dist.join("inferprobe.tgz"))?;
 

@@ -54,8 +54,14 @@ enum Task {
 fn main() -> Result<()> {
     let sh = Shell::new()?;
     // The running cargo's word comes first, since checkouts may share one build of this program.
-    let xtask = sh.var("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").to_owned());
-    sh.change_dir(Path::new(&xtask).parent().expect("xtask lies in the workspace"));
+    let xtask = sh
+        .var("CARGO_MANIFEST_DIR")
+        .unwrap_or(env!("CARGO_MANIFEST_DIR").to_owned());
+    sh.change_dir(
+        Path::new(&xtask)
+            .parent()
+            .expect("xtask lies in the workspace"),
+    );
     match Task::parse() {
         Task::Demo => demo::run(&sh),
         Task::Test { all } => test::run(&sh, all),
@@ -68,7 +74,11 @@ fn main() -> Result<()> {
         Task::Dist { target, addons } => dist::run(&sh, &target, addons.as_deref()),
         Task::Bench { names } => {
             dist::run(&sh, &[], None)?;
-            cmd!(sh, "cargo build --release --locked --package policy-core --example stream").run()?;
+            cmd!(
+                sh,
+                "cargo build --release --locked --package policy-core --example stream"
+            )
+            .run()?;
             Ok(cmd!(sh, "node tests/bench/main.mjs {names...}").run()?)
         }
         Task::Explorer => {

@@ -11,11 +11,14 @@ const WASM_BINDGEN: &str = "0.2.132";
 const CONDA_RUST: &str = "1.94.0";
 
 pub fn target_dir(sh: &Shell) -> PathBuf {
-    sh.current_dir().join(sh.var("CARGO_TARGET_DIR").unwrap_or("target".to_owned()))
+    sh.current_dir()
+        .join(sh.var("CARGO_TARGET_DIR").unwrap_or("target".to_owned()))
 }
 
 fn home(sh: &Shell, variable: &str, default: &str) -> Result<PathBuf> {
-    sh.var(variable).map(PathBuf::from).or_else(|_| Ok(PathBuf::from(sh.var("HOME")?).join(default)))
+    sh.var(variable)
+        .map(PathBuf::from)
+        .or_else(|_| Ok(PathBuf::from(sh.var("HOME")?).join(default)))
 }
 
 /// Downloads are kept outside the checkout, so that every clone shares them.
@@ -28,7 +31,12 @@ pub fn host(sh: &Shell) -> Result<String> {
 }
 
 /// A cargo command for `target`, and the folder that it builds into.
-pub fn cargo_for<'a>(sh: &'a Shell, verb: &str, target: &str, flags: &[&str]) -> Result<(Cmd<'a>, PathBuf)> {
+pub fn cargo_for<'a>(
+    sh: &'a Shell,
+    verb: &str,
+    target: &str,
+    flags: &[&str],
+) -> Result<(Cmd<'a>, PathBuf)> {
     let libraries = cmd!(sh, "rustc --print target-libdir --target {target}").read()?;
     let prefix = cache_dir(sh)?.join(format!("rust-{CONDA_RUST}-{target}"));
     let in_conda = sh.path_exists(prefix.join("lib/rustlib").join(target));
@@ -43,34 +51,65 @@ pub fn cargo_for<'a>(sh: &'a Shell, verb: &str, target: &str, flags: &[&str]) ->
         }
         // Left alone, that cargo would pick rustup's compiler.
         let bin = prefix.join("bin");
-        let cargo =
-            sh.cmd(bin.join("cargo")).env("RUSTC", bin.join("rustc")).env("RUSTDOC", bin.join("rustdoc"));
+        let cargo = sh
+            .cmd(bin.join("cargo"))
+            .env("RUSTC", bin.join("rustc"))
+            .env("RUSTDOC", bin.join("rustdoc"));
         (cargo, target_dir(sh).join("conda"))
     };
     // What is shipped holds no path of the machine that built it.
-    let sources = sh.read_dir(home(sh, "CARGO_HOME", ".cargo")?.join("registry/src")).unwrap_or_default();
-    let remaps = sources.iter().map(|folder| format!("--remap-path-prefix={}=", folder.display()));
-    let rustflags: Vec<String> = flags.iter().map(|flag| flag.to_string()).chain(remaps).collect();
-    let cargo = cargo.args([verb, "--locked", "--target", target, "--target-dir"]).arg(&dir);
-    Ok((cargo.env("CARGO_ENCODED_RUSTFLAGS", rustflags.join("\x1f")), dir.join(target)))
+    let sources = sh
+        .read_dir(home(sh, "CARGO_HOME", ".cargo")?.join("registry/src"))
+        .unwrap_or_default();
+    let remaps = sources
+        .iter()
+        .map(|folder| format!("--remap-path-prefix={}=", folder.display()));
+    let rustflags: Vec<String> = flags
+        .iter()
+        .map(|flag| flag.to_string())
+        .chain(remaps)
+        .collect();
+    let cargo = cargo
+        .args([verb, "--locked", "--target", target, "--target-dir"])
+        .arg(&dir);
+    Ok((
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", rustflags.join("\x1f")),
+        dir.join(target),
+    ))
 }
 
 /// The folder with `wasm-bindgen` and its test runner. A debug build installs five times as fast.
 pub fn wasm_bindgen(sh: &Shell) -> Result<PathBuf> {
     let root = cache_dir(sh)?.join(format!("wasm-bindgen-{WASM_BINDGEN}"));
     if !sh.path_exists(root.join("bin/wasm-bindgen-test-runner")) {
-        let build = ["--locked", "--no-default-features", "--debug", "--config", "profile.dev.debug=false"];
-        cmd!(sh, "cargo install wasm-bindgen-cli --version {WASM_BINDGEN} {build...} --root {root}").run()?;
+        let build = [
+            "--locked",
+            "--no-default-features",
+            "--debug",
+            "--config",
+            "profile.dev.debug=false",
+        ];
+        cmd!(
+            sh,
+            "cargo install wasm-bindgen-cli --version {WASM_BINDGEN} {build...} --root {root}"
+        )
+        .run()?;
     }
     Ok(root.join("bin"))
 }
 
 /// Installs the npm tools, unless they are newer than the lock file.
 pub fn node_modules(sh: &Shell) -> Result<()> {
-    let modified = |path| sh.current_dir().join(path).metadata().and_then(|file| file.modified()).ok();
+    let modified = |path| {
+        sh.current_dir()
+            .join(path)
+            .metadata()
+            .and_then(|file| file.modified())
+            .ok()
+    };
     // The two are written within moments of each other by `npm install`.
-    let installed =
-        modified("node_modules/.package-lock.json").map(|time| time + std::time::Duration::from_secs(5));
+    let installed = modified("node_modules/.package-lock.json")
+        .map(|time| time + std::time::Duration::from_secs(5));
     if installed < modified("package-lock.json") {
         cmd!(sh, "npm ci --ignore-scripts --include=dev")
             .run()

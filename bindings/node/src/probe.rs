@@ -26,8 +26,16 @@ impl Job {
         let (targets, concurrency) = api::targets(json, many).map_err(thrown)?;
         let authorities = Authorities::new(targets.iter().map(|target| &target.route))
             .map_err(|(_, error)| thrown(error))?;
-        let concurrency = if many { prober::affordable_concurrency(concurrency) } else { concurrency };
-        Ok(Self { targets, authorities, concurrency })
+        let concurrency = if many {
+            prober::affordable_concurrency(concurrency)
+        } else {
+            concurrency
+        };
+        Ok(Self {
+            targets,
+            authorities,
+            concurrency,
+        })
     }
 
     /// Tells of each event as JSON: `[index, attempt, null]` or `[index, null, report]`.
@@ -76,7 +84,11 @@ pub fn start(
     listener: ThreadsafeFunction<String, (), String, Status, false>,
 ) -> Result<Running> {
     let tell = move |event| _ = listener.call(event, ThreadsafeFunctionCallMode::NonBlocking);
-    Ok(Running(background()?.spawn(Job::new(&json, many)?.run(attempts, tell)).abort_handle()))
+    Ok(Running(
+        background()?
+            .spawn(Job::new(&json, many)?.run(attempts, tell))
+            .abort_handle(),
+    ))
 }
 
 /// Probes one target on the calling thread. An error that `listener` throws ends the run.

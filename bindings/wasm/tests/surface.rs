@@ -6,17 +6,38 @@ use wasm_bindgen_test::wasm_bindgen_test;
 
 #[wasm_bindgen_test]
 fn budgets_are_counted_in_64_bits() {
-    assert!(call("budget", "[]").unwrap().contains(r#""parentTimeoutMs":225000"#));
+    assert!(
+        call("budget", "[]")
+            .unwrap()
+            .contains(r#""parentTimeoutMs":225000"#)
+    );
     assert!(call("budget", r#"[{"attempts":10000}]"#).is_err());
 }
 
 #[wasm_bindgen_test]
 fn a_machine_judges_a_stream_a_byte_at_a_time() {
-    let mut machine = open(r#"[{"url":"localhost","model":"m","stream":true}]"#, false, 0).unwrap().remove(0);
+    let mut machine = open(
+        r#"[{"url":"localhost","model":"m","stream":true}]"#,
+        false,
+        0,
+    )
+    .unwrap()
+    .remove(0);
     machine.call("poll", 0.0, "[]").unwrap();
     machine.call("head", 5.0, "[200,{},false,0]").unwrap();
     let stream = b"data: {\"choices\":[{\"delta\":{\"content\":\"PONG\"}}]}\n\ndata: [DONE]\n\n";
-    let limits: Vec<_> = stream.chunks(1).map(|byte| machine.body(9.0, byte).unwrap()).collect();
-    assert_eq!((limits[0], limits[stream.len() - 1]), (Some(60_000.0), None));
-    assert!(machine.call("poll", 9.0, "[]").unwrap().contains(r#""verdict":"ready""#));
+    let limits: Vec<_> = stream
+        .chunks(1)
+        .map(|byte| machine.body(9.0, byte).unwrap())
+        .collect();
+    assert_eq!(
+        (limits[0], limits[stream.len() - 1]),
+        (Some(60_000.0), None)
+    );
+    assert!(
+        machine
+            .call("poll", 9.0, "[]")
+            .unwrap()
+            .contains(r#""verdict":"ready""#)
+    );
 }

@@ -68,7 +68,9 @@ pub enum Command {
     #[command(after_help = BUDGET_HELP)]
     Budget(Budget),
     /// Say what a cause, a curl exit code or an HTTP status means
-    #[command(after_help = "Examples:\n  inferprobe explain rate_limited\n  inferprobe explain http:429")]
+    #[command(
+        after_help = "Examples:\n  inferprobe explain rate_limited\n  inferprobe explain http:429"
+    )]
     Explain(Explain),
     /// Play scenarios against policies on a virtual clock, as JSON Lines; no network
     #[command(after_help = SIMULATE_HELP)]
@@ -89,7 +91,12 @@ pub struct Probe {
     #[arg(conflicts_with = "targets")]
     pub url: Option<String>,
     /// The model to ask
-    #[arg(short, long, required_unless_present = "targets", conflicts_with = "targets")]
+    #[arg(
+        short,
+        long,
+        required_unless_present = "targets",
+        conflicts_with = "targets"
+    )]
     pub model: Option<String>,
     /// The API to speak [default: that of a full route, else chat]
     #[arg(long, ignore_case = true, value_parser = one_of(Api::ALL, Api::name), conflicts_with = "targets")]
@@ -113,13 +120,24 @@ pub struct Probe {
     #[command(flatten)]
     pub many: Many,
     /// The form of the result
-    #[arg(long, value_enum, ignore_case = true, default_value_t, help_heading = "Output")]
+    #[arg(
+        long,
+        value_enum,
+        ignore_case = true,
+        default_value_t,
+        help_heading = "Output"
+    )]
     pub format: Format,
     /// Replace this file with the result, atomically, in place of printing it
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     pub output: Option<PathBuf>,
     /// Save the last reply's body here, with mode 0600; it may hold secrets
-    #[arg(long, value_name = "FILE", conflicts_with = "targets", help_heading = "Output")]
+    #[arg(
+        long,
+        value_name = "FILE",
+        conflicts_with = "targets",
+        help_heading = "Output"
+    )]
     pub dump_body: Option<PathBuf>,
 }
 
@@ -252,8 +270,9 @@ where
 }
 
 fn pair(text: &str) -> Result<(String, String), &'static str> {
-    let (name, variable) =
-        text.split_once('=').ok_or("expected a header's name, =, and a variable's name")?;
+    let (name, variable) = text
+        .split_once('=')
+        .ok_or("expected a header's name, =, and a variable's name")?;
     Ok((name.to_owned(), variable.to_owned()))
 }
 

@@ -13,8 +13,13 @@ use crate::{
 };
 
 pub fn run(args: &Denied) -> Exit {
-    let mut check =
-        DenialCheck::new(&args.url, args.direct, args.cacert.as_deref(), &environment()).map_err(as_flag)?;
+    let mut check = DenialCheck::new(
+        &args.url,
+        args.direct,
+        args.cacert.as_deref(),
+        &environment(),
+    )
+    .map_err(as_flag)?;
     check.accept_refused = args.accept_refused;
     check.timeout_ms = match args.timeout {
         Some(Millis(0)) => return Err(InputError::new("--timeout", "must be more than zero")),
@@ -25,13 +30,21 @@ pub fn run(args: &Denied) -> Exit {
         Ok(report) => report,
         Err(signal) => return Ok(signal),
     };
-    let route =
-        report.proxy_variable.map_or("direct".to_owned(), |name| format!("through the proxy in {name}"));
-    let status = report.http_status.map(|status| format!(" (HTTP {status})")).unwrap_or_default();
+    let route = report.proxy_variable.map_or("direct".to_owned(), |name| {
+        format!("through the proxy in {name}")
+    });
+    let status = report
+        .http_status
+        .map(|status| format!(" (HTTP {status})"))
+        .unwrap_or_default();
     let (verdict, reason) = (report.verdict.name(), report.reason);
     print(&match args.form.is_json() {
         true => json_line(&report),
-        false => format!("{verdict}: {}{status}\nRoute: {route}\n{}\n", reason.name(), reason.meaning()),
+        false => format!(
+            "{verdict}: {}{status}\nRoute: {route}\n{}\n",
+            reason.name(),
+            reason.meaning()
+        ),
     })?;
     Ok(report.verdict.exit_code())
 }

@@ -19,23 +19,31 @@ pub fn run(args: &Probe, path: &Path, preset: Preset) -> Exit {
     let overrides = args.policy.overrides(preset, args.spec()?)?;
     let (targets, authorities) = {
         let (document, list) = read_targets(path)?;
-        let targets = list.resolve(&overrides, &environment()).map_err(|error| document.locate(&error))?;
-        let authorities =
-            Authorities::new(targets.iter().map(|target| &target.route)).map_err(|(index, error)| {
+        let targets = list
+            .resolve(&overrides, &environment())
+            .map_err(|error| document.locate(&error))?;
+        let authorities = Authorities::new(targets.iter().map(|target| &target.route)).map_err(
+            |(index, error)| {
                 if overrides.top.cacert.is_some() {
                     as_flag(error)
                 } else {
                     document.locate(&list.blame(index, error))
                 }
-            })?;
+            },
+        )?;
         (targets, authorities)
     };
     let concurrency = args.many.concurrency()?;
     let output = Output::check(args.output.as_deref())?;
 
-    let log = RefCell::new(Log::new(args.format == Format::Text, true, Some(targets.len())));
+    let log = RefCell::new(Log::new(
+        args.format == Format::Text,
+        true,
+        Some(targets.len()),
+    ));
     let streaming = args.format == Format::Json && output.is_stdout();
-    let (lines, mut reports, mut worst) = (RefCell::new(String::new()), BTreeMap::new(), Verdict::Ready);
+    let (lines, mut reports, mut worst) =
+        (RefCell::new(String::new()), BTreeMap::new(), Verdict::Ready);
     let watch = |index, outcome| match outcome {
         Outcome::Attempt(progress) => log.borrow_mut().attempt(index, &targets[index], progress),
         Outcome::Report(report) => {
@@ -48,7 +56,12 @@ pub fn run(args: &Probe, path: &Path, preset: Preset) -> Exit {
         }
     };
     let ended = until_signal(async {
-        let mut run = pin!(prober::probe_all(&targets, &authorities, concurrency, watch));
+        let mut run = pin!(prober::probe_all(
+            &targets,
+            &authorities,
+            concurrency,
+            watch
+        ));
         // The targets that finish in one turn are printed in one write.
         poll_fn(|context| {
             let state = run.as_mut().poll(context);

@@ -22,14 +22,31 @@ use crate::{
 pub fn budget(args: &args::Budget) -> Exit {
     let json = args.form.is_json();
     print(&if let Some(path) = &args.many.targets {
-        let overrides = args.policy.overrides(Preset::Smoke, TargetSpec::default())?;
+        let overrides = args
+            .policy
+            .overrides(Preset::Smoke, TargetSpec::default())?;
         let (document, list) = read_targets(path)?;
-        let policies = list.policies(&overrides).map_err(|error| document.locate(&error))?;
+        let policies = list
+            .policies(&overrides)
+            .map_err(|error| document.locate(&error))?;
         let budget = batch::budget(&policies, args.many.concurrency()?);
-        if json { json_line(&budget) } else { text::batch_budget(&budget) }
+        if json {
+            json_line(&budget)
+        } else {
+            text::batch_budget(&budget)
+        }
     } else {
-        let budget = args.policy.spec(Preset::Smoke)?.resolve().map_err(as_flag)?.budget();
-        if json { json_line(&budget) } else { text::budget(&budget) }
+        let budget = args
+            .policy
+            .spec(Preset::Smoke)?
+            .resolve()
+            .map_err(as_flag)?
+            .budget();
+        if json {
+            json_line(&budget)
+        } else {
+            text::budget(&budget)
+        }
     })?;
     Ok(0)
 }
@@ -41,7 +58,11 @@ pub fn explain(args: &args::Explain) -> Exit {
     };
     print(&match args.form.is_json() {
         true => explanations.iter().map(json_line).collect(),
-        false => explanations.iter().map(text::explanation).collect::<Vec<_>>().join("\n"),
+        false => explanations
+            .iter()
+            .map(text::explanation)
+            .collect::<Vec<_>>()
+            .join("\n"),
     })?;
     Ok(0)
 }
@@ -65,15 +86,24 @@ pub fn call() -> Exit {
 }
 
 /// Answers each line with one. A bad line gets an error in its place, and the rest still run.
-fn answer_lines(mut input: impl BufRead, answer: impl Fn(&str) -> Result<String, InputError>) -> Exit {
+fn answer_lines(
+    mut input: impl BufRead,
+    answer: impl Fn(&str) -> Result<String, InputError>,
+) -> Exit {
     let (mut exit, mut bytes) = (0, Vec::new());
     for number in 1.. {
         bytes.clear();
-        let read = input.by_ref().take(MAX_INPUT_BYTES as u64 + 1).read_until(b'\n', &mut bytes);
+        let read = input
+            .by_ref()
+            .take(MAX_INPUT_BYTES as u64 + 1)
+            .read_until(b'\n', &mut bytes);
         match read.map_err(|error| unreadable("FILE", &error))? {
             0 => break,
             length if length > MAX_INPUT_BYTES => {
-                return Err(InputError::new(&format!("line {number}"), "is larger than 32 MiB"));
+                return Err(InputError::new(
+                    &format!("line {number}"),
+                    "is larger than 32 MiB",
+                ));
             }
             _ => {}
         }

@@ -13,11 +13,20 @@ const FLAG: &str = "--openclaw-config";
 pub fn read(path: &Path) -> Result<Value, InputError> {
     let text = read_config(FLAG, path, SMALL_FILE_BYTES)?;
     let refuse = |error: json5::Error| {
-        let line = error.position().map(|at| format!(", at line {}", at.line + 1)).unwrap_or_default();
-        let what = if error.code().is_some() { "not valid JSON5" } else { "nested more than 64 deep" };
+        let line = error
+            .position()
+            .map(|at| format!(", at line {}", at.line + 1))
+            .unwrap_or_default();
+        let what = if error.code().is_some() {
+            "not valid JSON5"
+        } else {
+            "nested more than 64 deep"
+        };
         InputError::new(FLAG, &format!("{what}{line}"))
     };
-    Shallow(MAX_DEPTH).deserialize(&mut json5::Deserializer::from_str(&text)).map_err(refuse)?;
+    Shallow(MAX_DEPTH)
+        .deserialize(&mut json5::Deserializer::from_str(&text))
+        .map_err(refuse)?;
     json5::from_str(&text).map_err(refuse)
 }
 
@@ -27,7 +36,10 @@ struct Shallow(usize);
 
 impl Shallow {
     fn deeper<E: de::Error>(self) -> Result<Self, E> {
-        self.0.checked_sub(1).map(Self).ok_or_else(|| E::custom("too deep"))
+        self.0
+            .checked_sub(1)
+            .map(Self)
+            .ok_or_else(|| E::custom("too deep"))
     }
 }
 
@@ -54,7 +66,14 @@ impl<'de> Visitor<'de> for Shallow {
         f.write_str("any value")
     }
 
-    leaves!(visit_unit(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
+    leaves!(
+        visit_unit(),
+        visit_bool(bool),
+        visit_i64(i64),
+        visit_u64(u64),
+        visit_f64(f64),
+        visit_str(&str)
+    );
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
         while items.next_element_seed(self.deeper()?)?.is_some() {}

@@ -15,16 +15,24 @@ use crate::{
 
 pub fn environment() -> Env {
     let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
-    Strings(std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect())
+    Strings(
+        std::env::vars_os()
+            .map(|(name, value)| (text(name), text(value)))
+            .collect(),
+    )
 }
 
 impl PolicyFlags {
     /// `--policy`, over the command's own preset.
     fn base(&self, preset: Preset) -> Result<PolicySpec, InputError> {
-        let Some(given) = &self.policy else { return Ok(preset.into()) };
+        let Some(given) = &self.policy else {
+            return Ok(preset.into());
+        };
         let document = match given.parse::<Preset>() {
             Ok(preset) => return Ok(preset.into()),
-            Err(_) if given.trim_start().starts_with('{') => Document::inline("--policy", given.clone()),
+            Err(_) if given.trim_start().starts_with('{') => {
+                Document::inline("--policy", given.clone())
+            }
             Err(_) if !Path::new(given).exists() => {
                 return Err(InputError::new(
                     "--policy",
@@ -42,7 +50,15 @@ impl PolicyFlags {
     }
 
     fn flags(&self) -> PolicySpec {
-        let Self { attempts, attempt_timeout, connect_timeout, delay, backoff, deadline, .. } = *self;
+        let Self {
+            attempts,
+            attempt_timeout,
+            connect_timeout,
+            delay,
+            backoff,
+            deadline,
+            ..
+        } = *self;
         PolicySpec {
             attempts,
             attempt_timeout,
@@ -60,8 +76,14 @@ impl PolicyFlags {
 
     /// A targets file's own policies lie over `--policy` and under the other flags.
     pub fn overrides(&self, preset: Preset, top: TargetSpec) -> Result<Overrides, InputError> {
-        let top = TargetSpec { policy: Some(PolicyInput(self.flags())), ..top };
-        Ok(Overrides { base_policy: self.base(preset)?, top })
+        let top = TargetSpec {
+            policy: Some(PolicyInput(self.flags())),
+            ..top
+        };
+        Ok(Overrides {
+            base_policy: self.base(preset)?,
+            top,
+        })
     }
 }
 
@@ -77,7 +99,9 @@ impl Probe {
             stream: self.stream.then_some(true),
             tools: self.tools.then_some(true),
             expect_model: self.expect_model.then_some(true),
-            api_key: key_file.map(|path| read_text("--api-key-file", path, SMALL_FILE_BYTES)).transpose()?,
+            api_key: key_file
+                .map(|path| read_text("--api-key-file", path, SMALL_FILE_BYTES))
+                .transpose()?,
             api_key_env: access.api_key_env.clone(),
             auth: access.auth,
             header_env: Some(Strings(access.header_env.clone())),
@@ -96,7 +120,9 @@ pub fn as_flag(error: InputError) -> InputError {
         "headerEnv" => "--header-env",
         "attemptTimeout" => "--attempt-timeout",
         "connectTimeout" => "--connect-timeout",
-        field @ ("model" | "api" | "cacert" | "attempts" | "delay" | "deadline") => &format!("--{field}"),
+        field @ ("model" | "api" | "cacert" | "attempts" | "delay" | "deadline") => {
+            &format!("--{field}")
+        }
         _ => return error,
     };
     InputError::new(flag, error.problem())
@@ -112,6 +138,8 @@ impl Many {
 pub fn read_targets(path: &Path) -> Result<(Document, Targets), InputError> {
     let document = Document::open("--targets", path, MAX_INPUT_BYTES)?;
     let targets: Targets = document.read()?;
-    targets.ensure_no_keys().map_err(|error| document.locate(&error))?;
+    targets
+        .ensure_no_keys()
+        .map_err(|error| document.locate(&error))?;
     Ok((document, targets))
 }

@@ -23,16 +23,21 @@ impl Log {
     pub fn new(lines: bool, bar: bool, targets: Option<usize>) -> Self {
         let bar = (bar && stderr().is_terminal()).then(|| {
             let (bar, template) = match targets {
-                Some(count) => {
-                    (ProgressBar::new(count as u64), "{bar:30} {pos}/{len} targets, {elapsed} {wide_msg}")
-                }
+                Some(count) => (
+                    ProgressBar::new(count as u64),
+                    "{bar:30} {pos}/{len} targets, {elapsed} {wide_msg}",
+                ),
                 None => (ProgressBar::new_spinner(), "{spinner} {elapsed} {wide_msg}"),
             };
             bar.set_style(ProgressStyle::with_template(template).expect("the templates are valid"));
             bar.enable_steady_tick(Duration::from_millis(120));
             bar
         });
-        Self { enabled: lines, bar, held: HashMap::new() }
+        Self {
+            enabled: lines,
+            bar,
+            held: HashMap::new(),
+        }
     }
 
     pub fn on_terminal(&self) -> bool {
@@ -72,9 +77,15 @@ impl Log {
 
     fn flush(&mut self, index: usize, target: &Target) {
         if let Some((first, last)) = self.held.remove(&index) {
-            let name =
-                target.name.as_deref().map(|name| format!("{}: ", printable(name))).unwrap_or_default();
-            self.line(&format!("{name}{}", attempt_line(first, &last, target.policy.attempts())));
+            let name = target
+                .name
+                .as_deref()
+                .map(|name| format!("{}: ", printable(name)))
+                .unwrap_or_default();
+            self.line(&format!(
+                "{name}{}",
+                attempt_line(first, &last, target.policy.attempts())
+            ));
         }
     }
 

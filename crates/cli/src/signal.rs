@@ -6,8 +6,10 @@ use tokio::signal::unix::{SignalKind, signal};
 /// The work's result, or the exit code that shells give the signal which ended it.
 pub fn until_signal<T>(work: impl Future<Output = T>) -> Result<Result<T, u8>, InputError> {
     let run = async {
-        let (mut interrupt, mut terminate) =
-            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+        let (mut interrupt, mut terminate) = (
+            signal(SignalKind::interrupt())?,
+            signal(SignalKind::terminate())?,
+        );
         Ok(tokio::select! {
             biased;
             _ = interrupt.recv() => Err(130),

@@ -16,13 +16,17 @@ pub fn without_values(mut error: Error) -> Error {
     hide(&mut error, ContextKind::InvalidValue, str::is_empty);
     hide(&mut error, ContextKind::InvalidSubcommand, is_word);
     if error.kind() == ErrorKind::UnknownArgument {
-        hide(&mut error, ContextKind::InvalidArg, |text| text.starts_with('-') && is_word(text));
+        hide(&mut error, ContextKind::InvalidArg, |text| {
+            text.starts_with('-') && is_word(text)
+        });
         let offers_key = matches!(error.get(ContextKind::InvalidArg), Some(ContextValue::String(flag))
             if ["--api-key", "--key", "--token"].contains(&flag.as_str()));
-        let tip =
-            "a key is never an argument: set INFERPROBE_API_KEY, or use --api-key-env or --api-key-file";
+        let tip = "a key is never an argument: set INFERPROBE_API_KEY, or use --api-key-env or --api-key-file";
         // clap's own tip quotes the argument.
-        let tips = offers_key.then(|| StyledStr::from(tip)).into_iter().collect();
+        let tips = offers_key
+            .then(|| StyledStr::from(tip))
+            .into_iter()
+            .collect();
         error.insert(ContextKind::Suggested, ContextValue::StyledStrs(tips));
     }
     error
@@ -31,5 +35,7 @@ pub fn without_values(mut error: Error) -> Error {
 fn is_word(text: &str) -> bool {
     text.len() <= 20
         && !text.starts_with("sk-")
-        && text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+        && text
+            .bytes()
+            .all(|byte| byte.is_ascii_lowercase() || byte == b'-')
 }

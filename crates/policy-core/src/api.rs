@@ -6,8 +6,8 @@
 use serde::Serialize;
 
 use crate::{
-    Decision, Env, Explanation, FromJson, Head, InputError, Json, Policy, PolicyInput, Probe, Route, Step,
-    Target, Trust, Warning,
+    Decision, Env, Explanation, FromJson, Head, InputError, Json, Policy, PolicyInput, Probe,
+    Route, Step, Target, Trust, Warning,
     batch::{self, Overrides, Targets},
     classify, curl, explain,
     input::{ensure, expected, read},
@@ -19,7 +19,11 @@ struct Arguments<'a>(Vec<Json<'a>>);
 
 impl<'a> Arguments<'a> {
     fn new(text: &'a str) -> Result<Self, InputError> {
-        if let Json::Array(values) = parse_json(text)? { Ok(Self(values)) } else { Err(expected("a list")) }
+        if let Json::Array(values) = parse_json(text)? {
+            Ok(Self(values))
+        } else {
+            Err(expected("a list"))
+        }
     }
 
     fn get<T: FromJson>(&self, index: usize, name: &str) -> Result<T, InputError> {
@@ -42,17 +46,28 @@ pub fn call(name: &str, arguments: &str) -> Result<String, InputError> {
     Ok(match name {
         "budget" => to_json(&args.policy(0)?.budget()),
         "budgetAll" => {
-            let policies = args.get::<Targets>(0, "")?.policies(&Overrides::default())?;
+            let policies = args
+                .get::<Targets>(0, "")?
+                .policies(&Overrides::default())?;
             let asked = batch::concurrency(args.get(1, "concurrency")?)?;
             let free_files = args.get::<Option<u64>>(2, "")?.unwrap_or(u64::MAX);
-            to_json(&batch::budget(&policies, batch::affordable(asked, free_files)))
+            to_json(&batch::budget(
+                &policies,
+                batch::affordable(asked, free_files),
+            ))
         }
         "classify" => to_json(&classify(&args.get(0, "")?, &args.or_default(1, "")?)?),
-        "classifyText" => to_json(&classify(&parse_pasted(&text(0, "text")?)?, &args.or_default(1, "")?)?),
+        "classifyText" => to_json(&classify(
+            &parse_pasted(&text(0, "text")?)?,
+            &args.or_default(1, "")?,
+        )?),
         "explain" => to_json(&explain(&text(0, "cause")?)?),
         "causes" => to_json(&Explanation::all()),
         "explainDecision" => to_json(&args.get::<Decision>(0, "decision")?.meaning()),
-        "simulate" => to_json(&simulate(&args.policy(0)?, &args.or_default(1, "scenario")?)?),
+        "simulate" => to_json(&simulate(
+            &args.policy(0)?,
+            &args.or_default(1, "scenario")?,
+        )?),
         "sweep" => to_json(&sweep(
             &args.policy(0)?,
             &args.get(1, "outage")?,
@@ -62,14 +77,18 @@ pub fn call(name: &str, arguments: &str) -> Result<String, InputError> {
             let target = &targets(arguments, false)?.0[0];
             to_json(&(Request::of(target), target.ask.body()))
         }
-        "sandboxCommand" => to_json(&sandbox::command(&args.get(0, "")?, &args.or_default(1, "")?)?),
+        "sandboxCommand" => to_json(&sandbox::command(
+            &args.get(0, "")?,
+            &args.or_default(1, "")?,
+        )?),
         "readReport" => to_json(&sandbox::read_report(&args.get(0, "")?)),
         "parseReport" => to_json(&sandbox::parse_report(&text(0, "text")?)?),
         "curlBoundary" => to_json(&curl::boundary()),
         "wholeNumber" => to_json(&args.get::<u32>(0, &text(1, "")?)?),
-        "totalBackoff" => {
-            to_json(&curl::total_backoff(args.get(0, "attempts")?, args.get(1, "delaySeconds")?)?)
-        }
+        "totalBackoff" => to_json(&curl::total_backoff(
+            args.get(0, "attempts")?,
+            args.get(1, "delaySeconds")?,
+        )?),
         _ => return Err(InputError::new("", "no such function")),
     })
 }
@@ -81,7 +100,9 @@ pub fn targets(arguments: &str, many: bool) -> Result<(Vec<Target>, u32), InputE
     if !many {
         return Ok((vec![Target::resolve(&args.get(0, "")?, &env)?], 1));
     }
-    let targets = args.get::<Targets>(0, "")?.resolve(&Overrides::default(), &env)?;
+    let targets = args
+        .get::<Targets>(0, "")?
+        .resolve(&Overrides::default(), &env)?;
     Ok((targets, batch::concurrency(args.get(2, "concurrency")?)?))
 }
 
@@ -102,8 +123,17 @@ pub struct Request {
 
 impl Request {
     fn of(target: &Target) -> Self {
-        let (url, headers, route) = (target.url.clone(), target.headers.clone(), target.route.clone());
-        Self { url, headers, route, connect_timeout_ms: target.policy.connect_timeout_ms }
+        let (url, headers, route) = (
+            target.url.clone(),
+            target.headers.clone(),
+            target.route.clone(),
+        );
+        Self {
+            url,
+            headers,
+            route,
+            connect_timeout_ms: target.policy.connect_timeout_ms,
+        }
     }
 }
 
@@ -148,7 +178,9 @@ impl Machine {
                 );
             }
             "end" => probe.handle_end(now),
-            "fault" => probe.handle_fault(now, args.get(0, "fault")?, args.or_default(1, "atProxy")?),
+            "fault" => {
+                probe.handle_fault(now, args.get(0, "fault")?, args.or_default(1, "atProxy")?)
+            }
             "unusableCacert" => return Err(Trust::unusable(args.get(0, "")?)),
             "unreadableCa" => probe.warn(Warning::CaSourceUnreadable),
             _ => return Err(InputError::new("", "no such method")),
@@ -164,6 +196,10 @@ impl Machine {
 }
 
 fn time(now: f64) -> Result<u64, InputError> {
-    ensure((0.0..=u32::MAX.into()).contains(&now), "now", "expected the milliseconds since the run began")?;
+    ensure(
+        (0.0..=u32::MAX.into()).contains(&now),
+        "now",
+        "expected the milliseconds since the run began",
+    )?;
     Ok(now as u64)
 }

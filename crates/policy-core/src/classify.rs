@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::{
-    Body, Cause, Class, Decision, InputError, MAX_DOCUMENT_BYTES, Policy, Preset, Reply, Scenario, Strings,
-    Verdict,
+    Body, Cause, Class, Decision, InputError, MAX_DOCUMENT_BYTES, Policy, Preset, Reply, Scenario,
+    Strings, Verdict,
     input::ensure,
     report::hint,
     simulate::{Play, Run},
@@ -57,18 +57,33 @@ pub fn classify(reply: &Reply, scenario: &Scenario) -> Result<Classification, In
         let verdict = attempt.decision.and_then(Decision::verdict);
         Ok::<_, InputError>((
             attempt,
-            Reaction { decision: attempt.decision, verdict, wait_ms: attempt.wait_ms },
+            Reaction {
+                decision: attempt.decision,
+                verdict,
+                wait_ms: attempt.wait_ms,
+            },
         ))
     };
     let ((attempt, smoke), (_, wait)) = (first(Preset::Smoke)?, first(Preset::Wait)?);
     let (cause, retry_after_ms) = (attempt.cause, attempt.retry_after_ms);
     let hint = cause.map(|cause| hint(cause, attempt.hop));
-    Ok(Classification { cause, class: cause.map(Cause::class), hint, retry_after_ms, smoke, wait })
+    Ok(Classification {
+        cause,
+        class: cause.map(Cause::class),
+        hint,
+        retry_after_ms,
+        smoke,
+        wait,
+    })
 }
 
 /// Reads pasted text: a response as `curl -i` prints it, or a curl exit code such as `56` or `curl: (56) ...`.
 pub fn parse_pasted(text: &str) -> Result<Reply, InputError> {
-    ensure(text.len() <= 2 * MAX_DOCUMENT_BYTES, "", "the text is larger than 2 MiB")?;
+    ensure(
+        text.len() <= 2 * MAX_DOCUMENT_BYTES,
+        "",
+        "the text is larger than 2 MiB",
+    )?;
     let mut rest = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
     let mut reply = Reply::default();
     // curl also prints the heads that come before the last: `100 Continue` and a proxy's own.
@@ -78,8 +93,12 @@ pub fn parse_pasted(text: &str) -> Result<Reply, InputError> {
         while !rest.is_empty() && !rest.starts_with(['{', '[', '<']) {
             let (line, after) = rest.split_once('\n').unwrap_or((rest, ""));
             rest = after;
-            let Some((name, value)) = line.split_once(':') else { break };
-            headers.0.push((name.trim().to_owned(), value.trim().to_owned()));
+            let Some((name, value)) = line.split_once(':') else {
+                break;
+            };
+            headers
+                .0
+                .push((name.trim().to_owned(), value.trim().to_owned()));
         }
         (reply.status, reply.headers) = (Some(status), Some(headers));
     }
@@ -88,11 +107,19 @@ pub fn parse_pasted(text: &str) -> Result<Reply, InputError> {
         return Ok(reply);
     }
     let words = rest.to_ascii_lowercase();
-    let number =
-        words.trim_start_matches("curl").trim_start_matches([':', ' ', '(']).trim_start_matches("exit");
-    let digits = number.trim_start().split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
+    let number = words
+        .trim_start_matches("curl")
+        .trim_start_matches([':', ' ', '('])
+        .trim_start_matches("exit");
+    let digits = number
+        .trim_start()
+        .split(|c: char| !c.is_ascii_digit())
+        .next()
+        .unwrap_or_default();
     match digits.parse::<u16>() {
-        Ok(exit @ 1..=255) if exit < 100 || words.starts_with("curl") => reply.curl_exit = Some(exit as u8),
+        Ok(exit @ 1..=255) if exit < 100 || words.starts_with("curl") => {
+            reply.curl_exit = Some(exit as u8)
+        }
         Ok(status @ 300..600) => reply.status = Some(status),
         _ => {
             return Err(InputError::new(
@@ -106,6 +133,9 @@ pub fn parse_pasted(text: &str) -> Result<Reply, InputError> {
 
 fn status_line(text: &str) -> Option<u16> {
     let mut words = text.lines().next()?.split_ascii_whitespace();
-    words.next()?.get(..5).filter(|start| start.eq_ignore_ascii_case("http/"))?;
+    words
+        .next()?
+        .get(..5)
+        .filter(|start| start.eq_ignore_ascii_case("http/"))?;
     words.next()?.parse().ok()
 }

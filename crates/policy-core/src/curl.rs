@@ -43,16 +43,28 @@ pub struct CurlBoundary {
 pub fn boundary() -> CurlBoundary {
     let smoke = Policy::preset(Preset::Smoke);
     let exits = |wanted: &dyn Fn(Fault) -> bool| -> Vec<u32> {
-        (0..256).filter(|&exit| fault(exit).is_some_and(wanted)).collect()
+        (0..256)
+            .filter(|&exit| fault(exit).is_some_and(wanted))
+            .collect()
     };
     let statuses = |wanted: &dyn Fn(u16) -> bool| -> Vec<u32> {
-        (100..1000).filter(|&status| wanted(status)).map(u32::from).collect()
+        (100..1000)
+            .filter(|&status| wanted(status))
+            .map(u32::from)
+            .collect()
     };
     let python = |run: &[u32]| format!("{} <= http_status_code <= {}", run[0], run[run.len() - 1]);
-    let pattern = |exits: &[u32]| exits.iter().map(u32::to_string).collect::<Vec<_>>().join(" | ");
+    let pattern = |exits: &[u32]| {
+        exits
+            .iter()
+            .map(u32::to_string)
+            .collect::<Vec<_>>()
+            .join(" | ")
+    };
 
     let transient_exits = exits(&|fault| smoke.retries(fault.cause(false)));
-    let retryable_statuses = statuses(&|status| rules::by_status(status).is_some_and(|c| smoke.retries(c)));
+    let retryable_statuses =
+        statuses(&|status| rules::by_status(status).is_some_and(|c| smoke.retries(c)));
     let successful_statuses = statuses(&|status| rules::by_status(status).is_none());
     let script = format!(
         r#"run_smoke_request() {{
@@ -91,6 +103,10 @@ pub fn total_backoff(attempts: u32, delay: f64) -> Result<f64, InputError> {
     const LARGEST_EXACT: f64 = (1u64 << 53) as f64;
     let steps = u64::from(attempts) * u64::from(attempts.saturating_sub(1)) / 2;
     let total = delay * steps as f64;
-    ensure(total <= LARGEST_EXACT, "attempts", "the total overflows; lower attempts or delaySeconds")?;
+    ensure(
+        total <= LARGEST_EXACT,
+        "attempts",
+        "the total overflows; lower attempts or delaySeconds",
+    )?;
     Ok(total)
 }

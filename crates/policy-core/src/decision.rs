@@ -25,7 +25,9 @@ impl Decision {
     /// The verdict that it ends the run with, or `None` if the run goes on.
     pub fn verdict(self) -> Option<Verdict> {
         match self {
-            Self::Retry | Self::RetryAfterServerDelay | Self::RaiseCap | Self::SwapTokenField => None,
+            Self::Retry | Self::RetryAfterServerDelay | Self::RaiseCap | Self::SwapTokenField => {
+                None
+            }
             Self::Ready => Some(Verdict::Ready),
             Self::Permanent | Self::NoAdjustmentLeft => Some(Verdict::Failed),
             Self::NotRetried

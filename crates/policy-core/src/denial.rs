@@ -92,12 +92,24 @@ pub struct DenialCheck {
 
 impl DenialCheck {
     /// Plans the check by the route that `env` gives or, if `direct`, around the proxy.
-    pub fn new(url: &str, direct: bool, cacert: Option<&str>, env: &Env) -> Result<Self, InputError> {
+    pub fn new(
+        url: &str,
+        direct: bool,
+        cacert: Option<&str>,
+        env: &Env,
+    ) -> Result<Self, InputError> {
         let url = Url::parse(url, "url")?;
-        let proxy = if direct { None } else { Proxy::choose(&url, env)? };
+        let proxy = if direct {
+            None
+        } else {
+            Proxy::choose(&url, env)?
+        };
         Ok(Self {
             url: url.with_path(&url.path),
-            headers: vec![("user-agent".into(), USER_AGENT.into()), ("accept".into(), "*/*".into())],
+            headers: vec![
+                ("user-agent".into(), USER_AGENT.into()),
+                ("accept".into(), "*/*".into()),
+            ],
             route: Route::new(&url, proxy, cacert, env),
             timeout_ms: Policy::preset(Preset::Smoke).connect_timeout_ms,
             accept_refused: false,
@@ -108,7 +120,9 @@ impl DenialCheck {
     pub fn judge(&self, observations: &[Observation], elapsed_ms: u64) -> DenialReport {
         let judged = observations.iter().map(|observation| {
             let (reason, status) = match observation {
-                Observation::Response(head, body) => (self.of_response(head, body), Some(head.status)),
+                Observation::Response(head, body) => {
+                    (self.of_response(head, body), Some(head.status))
+                }
                 Observation::Fault(fault, at_proxy) => (self.of_fault(*fault, *at_proxy), None),
             };
             (self.verdict(reason), reason, status)
@@ -119,9 +133,15 @@ impl DenialCheck {
             DenialVerdict::Reachable => 2,
         };
         let (verdict, reason, http_status) =
-            judged.max_by_key(weight).unwrap_or((DenialVerdict::Unproven, DenialReason::Dns, None));
+            judged
+                .max_by_key(weight)
+                .unwrap_or((DenialVerdict::Unproven, DenialReason::Dns, None));
         let proxy_variable = self.route.proxy.as_ref().map(|proxy| proxy.variable);
-        let route = if proxy_variable.is_some() { "proxy" } else { "direct" };
+        let route = if proxy_variable.is_some() {
+            "proxy"
+        } else {
+            "direct"
+        };
         DenialReport {
             schema_version: SCHEMA_VERSION,
             verdict,
@@ -138,11 +158,17 @@ impl DenialCheck {
         // Over plain http a proxy's 5xx and the target's cannot be told apart.
         let maybe_proxy = proxied && head.status >= 500 && self.url.starts_with("http:");
         match Finding::of_refusal(head, body) {
-            Finding { cause: Some(Cause::ProxyDenied), .. } if matches!(head.status, 403 | 451) => {
-                DenialReason::PolicyDenial
-            }
-            Finding { cause: Some(Cause::ProxyAuth), .. } => DenialReason::ProxyAuth,
-            finding if finding.at_proxy || maybe_proxy || head.header("x-squid-error").is_some() => {
+            Finding {
+                cause: Some(Cause::ProxyDenied),
+                ..
+            } if matches!(head.status, 403 | 451) => DenialReason::PolicyDenial,
+            Finding {
+                cause: Some(Cause::ProxyAuth),
+                ..
+            } => DenialReason::ProxyAuth,
+            finding
+                if finding.at_proxy || maybe_proxy || head.header("x-squid-error").is_some() =>
+            {
                 DenialReason::ProxyError
             }
             _ => DenialReason::Answered,

@@ -13,9 +13,18 @@ use crate::{
 /// A duration: text such as `"500ms"`, `"5s"` or `"2m"`, or a number of seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "codegen", derive(schemars::JsonSchema, ts_rs::TS))]
-#[cfg_attr(feature = "codegen", schemars(rename = "Duration"), ts(rename = "Duration"))]
+#[cfg_attr(
+    feature = "codegen",
+    schemars(rename = "Duration"),
+    ts(rename = "Duration")
+)]
 pub struct Millis(
-    #[cfg_attr(feature = "codegen", schemars(with = "Written"), ts(type = "string | number"))] pub u64,
+    #[cfg_attr(
+        feature = "codegen",
+        schemars(with = "Written"),
+        ts(type = "string | number")
+    )]
+    pub u64,
 );
 
 #[cfg(feature = "codegen")]
@@ -32,7 +41,9 @@ impl FromStr for Millis {
 
     fn from_str(text: &str) -> Result<Self, InputError> {
         let forms = "a duration such as 500ms, 5s or 2m (a bare number means seconds)";
-        parse_ms(text, 1000).map(Self).ok_or_else(|| expected(forms))
+        parse_ms(text, 1000)
+            .map(Self)
+            .ok_or_else(|| expected(forms))
     }
 }
 
@@ -78,7 +89,11 @@ fn take<'a>(rest: &mut &'a str, wanted: fn(&u8) -> bool) -> &'a str {
 
 /// `250 ms`, `5 s` or `1.25 s`, with nothing rounded away.
 pub fn format_ms(ms: u64) -> String {
-    if (1..1000).contains(&ms) { format!("{ms} ms") } else { format!("{} s", seconds(ms)) }
+    if (1..1000).contains(&ms) {
+        format!("{ms} ms")
+    } else {
+        format!("{} s", seconds(ms))
+    }
 }
 
 /// A time in seconds, as a plain decimal.

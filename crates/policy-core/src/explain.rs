@@ -68,11 +68,20 @@ pub fn explain(subject: &str) -> Result<Explanation, InputError> {
     let subject = subject.trim().to_ascii_lowercase();
     let refuse = |problem: &str| InputError::new("cause", problem);
     let number = |text: &str| text.trim().parse::<u16>().ok();
-    let cause = match subject.split_once(':').map(|(kind, text)| (kind.trim(), number(text))) {
-        Some(("curl", Some(exit @ 0..256))) => curl::fault(exit.into()).map(|fault| fault.cause(false)),
-        Some(("curl", _)) => return Err(refuse("a curl exit code is a whole number from 0 to 255")),
+    let cause = match subject
+        .split_once(':')
+        .map(|(kind, text)| (kind.trim(), number(text)))
+    {
+        Some(("curl", Some(exit @ 0..256))) => {
+            curl::fault(exit.into()).map(|fault| fault.cause(false))
+        }
+        Some(("curl", _)) => {
+            return Err(refuse("a curl exit code is a whole number from 0 to 255"));
+        }
         Some(("http", Some(status @ 100..600))) => rules::by_status(status),
-        Some(("http", _)) => return Err(refuse("an HTTP status is a whole number from 100 to 599")),
+        Some(("http", _)) => {
+            return Err(refuse("an HTTP status is a whole number from 100 to 599"));
+        }
         _ => {
             let cause = subject.replace(['-', ' '], "_").parse();
             Some(cause.map_err(|error: InputError| {

@@ -47,6 +47,9 @@ impl Fault {
 
     /// Whether no socket was opened.
     pub fn before_connection(self) -> bool {
-        matches!(self, Self::Dns | Self::Refused | Self::Unreachable | Self::Prohibited)
+        matches!(
+            self,
+            Self::Dns | Self::Refused | Self::Unreachable | Self::Prohibited
+        )
     }
 }

@@ -32,7 +32,11 @@ impl InputError {
     /// The same error, seen from the value that holds the field.
     pub fn within(self, parent: &str) -> Self {
         let field = self.field();
-        let dot = if parent.is_empty() || field.is_empty() || field.starts_with('[') { "" } else { "." };
+        let dot = if parent.is_empty() || field.is_empty() || field.starts_with('[') {
+            ""
+        } else {
+            "."
+        };
         Self::new(&[parent, dot, field].concat(), self.problem())
     }
 }
@@ -49,7 +53,11 @@ impl fmt::Display for InputError {
 impl std::error::Error for InputError {}
 
 pub(crate) fn ensure(holds: bool, field: &str, problem: &str) -> Result<(), InputError> {
-    if holds { Ok(()) } else { Err(InputError::new(field, problem)) }
+    if holds {
+        Ok(())
+    } else {
+        Err(InputError::new(field, problem))
+    }
 }
 
 pub(crate) fn expected(what: &str) -> InputError {
@@ -58,7 +66,11 @@ pub(crate) fn expected(what: &str) -> InputError {
 
 /// Parses a user's JSON text.
 pub fn parse_json(text: &str) -> Result<Json<'_>, InputError> {
-    ensure(text.len() <= MAX_INPUT_BYTES, "", "the input is larger than 32 MiB")?;
+    ensure(
+        text.len() <= MAX_INPUT_BYTES,
+        "",
+        "the input is larger than 32 MiB",
+    )?;
     json::parse(text).map_err(|syntax| {
         let rest = text.get(syntax.offset..).unwrap_or_default();
         let problem = match syntax {
@@ -69,13 +81,20 @@ pub fn parse_json(text: &str) -> Result<Json<'_>, InputError> {
             }
             _ => "not valid JSON",
         };
-        InputError::new("", &format!("{problem}, at line {}", line_at(text, syntax.offset)))
+        InputError::new(
+            "",
+            &format!("{problem}, at line {}", line_at(text, syntax.offset)),
+        )
     })
 }
 
 /// The line, from 1, that holds a byte offset.
 pub fn line_at(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+    1 + text
+        .bytes()
+        .take(offset)
+        .filter(|&byte| byte == b'\n')
+        .count()
 }
 
 /// A type that users write, in JSON or in a format that maps to it.
@@ -100,7 +119,9 @@ pub(crate) fn scalar<'a>(json: &'a Json) -> &'a str {
 
 impl FromJson for String {
     fn from_json(json: &Json) -> Result<Self, InputError> {
-        json.as_str().map(str::to_owned).ok_or_else(|| expected("a string"))
+        json.as_str()
+            .map(str::to_owned)
+            .ok_or_else(|| expected("a string"))
     }
 }
 
@@ -116,8 +137,8 @@ impl FromJson for bool {
 
 impl FromJson for f64 {
     fn from_json(json: &Json) -> Result<Self, InputError> {
-        let number =
-            json::millionths(scalar(json)).filter(|&number| number < u64::MAX && json.as_str().is_none());
+        let number = json::millionths(scalar(json))
+            .filter(|&number| number < u64::MAX && json.as_str().is_none());
         number
             .map(|number| number as f64 / 1e6)
             .ok_or_else(|| expected("a plain decimal number, not negative"))
@@ -142,7 +163,11 @@ whole_numbers!(u8 => u8::MAX, u16 => 999u16, u32 => u32::MAX, u64 => (1u64 << 53
 
 impl<T: FromJson> FromJson for Option<T> {
     fn from_json(json: &Json) -> Result<Self, InputError> {
-        if matches!(json, Json::Null) { Ok(None) } else { T::from_json(json).map(Some) }
+        if matches!(json, Json::Null) {
+            Ok(None)
+        } else {
+            T::from_json(json).map(Some)
+        }
     }
 }
 
@@ -164,24 +189,35 @@ impl<T: FromJson> FromJson for Vec<T> {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "codegen", derive(schemars::JsonSchema, ts_rs::TS))]
 pub struct Strings(
-    #[cfg_attr(feature = "codegen", schemars(with = "std::collections::BTreeMap<String, String>"))]
+    #[cfg_attr(
+        feature = "codegen",
+        schemars(with = "std::collections::BTreeMap<String, String>")
+    )]
     #[cfg_attr(feature = "codegen", ts(type = "Record<string, string>"))]
     pub Vec<(String, String)>,
 );
 
 impl Strings {
     pub(crate) fn get(&self, name: &str) -> Option<&str> {
-        self.0.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
+        self.0
+            .iter()
+            .find(|(known, _)| known == name)
+            .map(|(_, value)| value.as_str())
     }
 }
 
 impl FromJson for Strings {
     fn from_json(json: &Json) -> Result<Self, InputError> {
         let refuse = || expected("an object of strings");
-        let Json::Object(fields) = json else { return Err(refuse()) };
+        let Json::Object(fields) = json else {
+            return Err(refuse());
+        };
         let mut pairs = Vec::new();
         for (name, value) in fields {
-            pairs.push((name.as_ref().to_owned(), value.as_str().ok_or_else(refuse)?.to_owned()));
+            pairs.push((
+                name.as_ref().to_owned(),
+                value.as_str().ok_or_else(refuse)?.to_owned(),
+            ));
         }
         Ok(Self(pairs))
     }
@@ -190,7 +226,9 @@ impl FromJson for Strings {
 /// Whether two spellings name one field: `attemptTimeout`, `attempt_timeout` and `Attempt-Timeout` do.
 pub fn is_same_field(one: &str, other: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = u8> {
-        name.bytes().filter(|byte| !b"_-$ ".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+        name.bytes()
+            .filter(|byte| !b"_-$ ".contains(byte))
+            .map(|byte| byte.to_ascii_lowercase())
     }
     letters(one).eq(letters(other))
 }
@@ -217,7 +255,9 @@ impl<'a> Fields<'a> {
         names: &'static [&'static str],
         strict: bool,
     ) -> Result<Self, InputError> {
-        let Json::Object(fields) = json else { return Err(expected("an object")) };
+        let Json::Object(fields) = json else {
+            return Err(expected("an object"));
+        };
         let mut values = vec![None; names.len()];
         for (key, value) in fields {
             match names.iter().position(|name| is_same_field(name, key)) {
@@ -226,13 +266,20 @@ impl<'a> Fields<'a> {
                 }
                 None if strict => {
                     let shown: String = key.chars().filter(|c| !c.is_control()).take(32).collect();
-                    let problem = format!("unknown field, expected one of {}", camel_case(&names.join(", ")));
+                    let problem = format!(
+                        "unknown field, expected one of {}",
+                        camel_case(&names.join(", "))
+                    );
                     return Err(InputError::new(&shown, &problem));
                 }
                 _ => {}
             }
         }
-        Ok(Self { names, values, next: 0 })
+        Ok(Self {
+            names,
+            values,
+            next: 0,
+        })
     }
 
     pub(crate) fn next<T: FromJson>(&mut self) -> Result<T, InputError> {

@@ -41,7 +41,9 @@ pub use decision::Decision;
 pub use duration::{Millis, format_ms, seconds};
 pub use explain::{Explanation, Treatment, explain};
 pub use fault::Fault;
-pub use input::{FromJson, InputError, MAX_INPUT_BYTES, Strings, is_same_field, line_at, parse_json};
+pub use input::{
+    FromJson, InputError, MAX_INPUT_BYTES, Strings, is_same_field, line_at, parse_json,
+};
 pub use json::{Json, MAX_DEPTH, to_json};
 pub use machine::{Probe, Step};
 pub use policy::{Backoff, Budget, Limit, Policy, PolicyInput, PolicySpec, Preset};

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::{
-    Ask, Attempt, Cause, Class, Decision, FIRST_FOLDED, Fault, Head, Hop, Policy, Progress, Report, Target,
-    Verdict, Warning,
+    Ask, Attempt, Cause, Class, Decision, FIRST_FOLDED, Fault, Head, Hop, Policy, Progress, Report,
+    Target, Verdict, Warning,
     reply::{Finding, Reader},
 };
 
@@ -37,9 +37,18 @@ pub enum Step {
 
 #[derive(Clone)]
 enum Phase {
-    Due { at: u64 },
-    Open { since: u64, limit: u64, reader: Option<Box<Reader>> },
-    Over { at: u64, verdict: Verdict },
+    Due {
+        at: u64,
+    },
+    Open {
+        since: u64,
+        limit: u64,
+        reader: Option<Box<Reader>>,
+    },
+    Over {
+        at: u64,
+        verdict: Verdict,
+    },
 }
 
 /// One run against one endpoint. Events that come when no attempt is open are ignored.
@@ -63,9 +72,16 @@ pub struct Probe {
 impl Probe {
     /// A run against `target`, whose jitter follows from `seed`.
     pub fn new(target: &Target, seed: u32) -> Self {
-        let probe =
-            Self::from_parts(target.ask.clone(), target.policy.clone(), target.route.proxy.is_some(), seed);
-        Self { name: target.name.clone(), ..probe }
+        let probe = Self::from_parts(
+            target.ask.clone(),
+            target.policy.clone(),
+            target.route.proxy.is_some(),
+            seed,
+        );
+        Self {
+            name: target.name.clone(),
+            ..probe
+        }
     }
 
     pub(crate) fn from_parts(ask: Ask, policy: Policy, proxied: bool, seed: u32) -> Self {
@@ -97,13 +113,24 @@ impl Probe {
             Phase::Due { at } if now < at => Step::Sleep { until_ms: at },
             // The first attempt is always made, so that every report has a cause.
             Phase::Due { .. } if now < self.policy.deadline_ms || self.made == 0 => {
-                let limit = now.saturating_add(self.timeout_ms).min(self.policy.deadline_ms);
-                self.phase = Phase::Open { since: now, limit, reader: None };
+                let limit = now
+                    .saturating_add(self.timeout_ms)
+                    .min(self.policy.deadline_ms);
+                self.phase = Phase::Open {
+                    since: now,
+                    limit,
+                    reader: None,
+                };
                 Step::Send { until_ms: limit }
             }
-            Phase::Over { .. } => Step::Finished { report: Box::new(self.report(now)) },
+            Phase::Over { .. } => Step::Finished {
+                report: Box::new(self.report(now)),
+            },
             _ => {
-                self.phase = Phase::Over { at: now, verdict: Verdict::NotReady };
+                self.phase = Phase::Over {
+                    at: now,
+                    verdict: Verdict::NotReady,
+                };
                 self.poll(now)
             }
         }
@@ -116,20 +143,38 @@ impl Probe {
 
     /// How long the open attempt may still read, or `None` once it is judged.
     pub fn read_until(&self) -> Option<u64> {
-        let Phase::Open { limit, reader, .. } = &self.phase else { return None };
-        Some(reader.as_ref().and_then(|reader| reader.patience()).map_or(*limit, |until| until.min(*limit)))
+        let Phase::Open { limit, reader, .. } = &self.phase else {
+            return None;
+        };
+        Some(
+            reader
+                .as_ref()
+                .and_then(|reader| reader.patience())
+                .map_or(*limit, |until| until.min(*limit)),
+        )
     }
 
     /// The response's head has come.
     pub fn handle_head(&mut self, now: u64, head: Head) {
-        if let Phase::Open { reader: reader @ None, .. } = &mut self.phase {
+        if let Phase::Open {
+            reader: reader @ None,
+            ..
+        } = &mut self.phase
+        {
             *reader = Some(Box::new(Reader::new(head, now)));
         }
     }
 
     /// More of the body has come.
     pub fn handle_body(&mut self, now: u64, bytes: &[u8]) {
-        let Phase::Open { limit, reader: Some(reader), .. } = &mut self.phase else { return };
+        let Phase::Open {
+            limit,
+            reader: Some(reader),
+            ..
+        } = &mut self.phase
+        else {
+            return;
+        };
         if let Some(finding) = reader.push(&self.ask, bytes, now) {
             self.settle(now, finding);
         } else if now >= *limit {
@@ -180,7 +225,10 @@ impl Probe {
 
     fn close(&mut self, now: u64, fault: Option<Fault>, at_proxy: bool) {
         let finding = match &mut self.phase {
-            Phase::Open { reader: Some(reader), .. } => reader.finish(&self.ask, fault, now),
+            Phase::Open {
+                reader: Some(reader),
+                ..
+            } => reader.finish(&self.ask, fault, now),
             Phase::Open { .. } => Finding::of_fault(fault.unwrap_or(Fault::Lost), at_proxy),
             _ => return,
         };
@@ -189,7 +237,9 @@ impl Probe {
 
     /// Closes the open attempt with `finding`, and decides what follows.
     pub(crate) fn settle(&mut self, now: u64, finding: Finding) {
-        let Phase::Open { since, limit, .. } = self.phase else { return };
+        let Phase::Open { since, limit, .. } = self.phase else {
+            return;
+        };
         self.made = self.made.saturating_add(1);
         let timed_out = finding.cause == Some(Cause::Timeout);
         let cut_short = timed_out && now >= limit && limit < since.saturating_add(self.timeout_ms);
@@ -223,7 +273,9 @@ impl Probe {
     }
 
     fn decide(&mut self, now: u64, finding: &Finding) -> (Decision, u64) {
-        let Some(cause) = finding.cause else { return (Decision::Ready, 0) };
+        let Some(cause) = finding.cause else {
+            return (Decision::Ready, 0);
+        };
         let (next, wait_ms) = match cause.class() {
             Class::Permanent | Class::NotRun => return (Decision::Permanent, 0),
             Class::Adjustable => match self.ask.adjust(cause) {
@@ -236,7 +288,12 @@ impl Probe {
                 return (Decision::NoServerDelay, 0);
             }
             Class::Transient | Class::TransientWait => {
-                let own = self.policy.delay(self.made, now, finding.refused, chance(self.seed, self.made));
+                let own = self.policy.delay(
+                    self.made,
+                    now,
+                    finding.refused,
+                    chance(self.seed, self.made),
+                );
                 match finding.server_delay_ms {
                     Some(asked) if asked > own => (Decision::RetryAfterServerDelay, asked),
                     _ => (Decision::Retry, own),
@@ -255,7 +312,10 @@ impl Probe {
     }
 
     fn record(&mut self, attempt: Attempt) {
-        self.untaken = Some(Progress { number: self.made, attempt });
+        self.untaken = Some(Progress {
+            number: self.made,
+            attempt,
+        });
         match self.attempts.last_mut() {
             Some(last) if self.made > FIRST_FOLDED && last.cause == attempt.cause => {
                 *last = Attempt {

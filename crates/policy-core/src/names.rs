@@ -53,6 +53,8 @@ macro_rules! names {
 }
 
 pub(crate) fn position(names: &[&str], text: &str) -> Result<usize, crate::InputError> {
-    let found = names.iter().position(|name| name.eq_ignore_ascii_case(text.trim()));
+    let found = names
+        .iter()
+        .position(|name| name.eq_ignore_ascii_case(text.trim()));
     found.ok_or_else(|| crate::input::expected(&format!("one of {}", names.join(", "))))
 }

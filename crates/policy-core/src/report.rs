@@ -180,7 +180,11 @@ impl Report {
     /// Sets the hint from the cause, the hop and the field.
     pub(crate) fn hinted(mut self) -> Self {
         self.hint = self.cause.map(|cause| match self.field {
-            Some(field) => format!("Mend {} in the OpenClaw config. {}", field.name(), field.meaning()),
+            Some(field) => format!(
+                "Mend {} in the OpenClaw config. {}",
+                field.name(),
+                field.meaning()
+            ),
             None => hint(cause, self.hop).to_owned(),
         });
         self
@@ -188,7 +192,10 @@ impl Report {
 
     /// How many requests were tried, folded ones included.
     pub fn attempt_count(&self) -> u64 {
-        self.attempts.iter().map(|attempt| u64::from(attempt.count.unwrap_or(1))).sum()
+        self.attempts
+            .iter()
+            .map(|attempt| u64::from(attempt.count.unwrap_or(1)))
+            .sum()
     }
 }
 
@@ -197,7 +204,9 @@ pub(crate) fn hint(cause: Cause, hop: Option<Hop>) -> &'static str {
         (
             Cause::ConnectFailed | Cause::TransportFailed | Cause::NotHttp | Cause::TlsFailed,
             Some(Hop::Proxy),
-        ) => "The proxy failed, not the endpoint: check the scheme, host and port in the proxy variable.",
+        ) => {
+            "The proxy failed, not the endpoint: check the scheme, host and port in the proxy variable."
+        }
         (Cause::ConnectionLost, Some(Hop::Proxy)) => Cause::ProxyFailed.hint(),
         _ => cause.hint(),
     }

@@ -46,8 +46,16 @@ impl Ask {
     ) -> Result<Self, InputError> {
         let model = model.trim();
         ensure(!model.is_empty(), "model", "is required")?;
-        ensure(model.len() <= MAX_MODEL_BYTES, "model", "is longer than 1024 bytes")?;
-        ensure(!model.contains(char::is_control), "model", "holds a line break or control character")?;
+        ensure(
+            model.len() <= MAX_MODEL_BYTES,
+            "model",
+            "is longer than 1024 bytes",
+        )?;
+        ensure(
+            !model.contains(char::is_control),
+            "model",
+            "holds a line break or control character",
+        )?;
         Ok(Self {
             api,
             model: model.to_owned(),
@@ -71,7 +79,9 @@ impl Ask {
     fn cap_field(&self) -> &'static str {
         match self.api {
             Api::Responses => "max_output_tokens",
-            Api::Chat if wants_completion_field(&self.model) != self.swapped => "max_completion_tokens",
+            Api::Chat if wants_completion_field(&self.model) != self.swapped => {
+                "max_completion_tokens"
+            }
             Api::Chat | Api::Messages => "max_tokens",
         }
     }
@@ -96,24 +106,35 @@ impl Ask {
             true => "What is the weather in Paris? Use the get_weather tool.",
             false => "Reply with exactly: PONG",
         };
-        let turns = if self.api == Api::Responses { "input" } else { "messages" };
+        let turns = if self.api == Api::Responses {
+            "input"
+        } else {
+            "messages"
+        };
         format!(
             r#"{{"model":{},"{turns}":[{{"role":"user","content":"{prompt}"}}],"{}":{},"stream":{}{}}}"#,
             to_json(&self.model),
             self.cap_field(),
             self.cap(),
             self.stream,
-            if self.tools { self.tool_offer() } else { String::new() },
+            if self.tools {
+                self.tool_offer()
+            } else {
+                String::new()
+            },
         )
     }
 
     fn tool_offer(&self) -> String {
-        let head = format!(r#""name":"{TOOL_NAME}","description":"Get the current weather in a city.""#);
+        let head =
+            format!(r#""name":"{TOOL_NAME}","description":"Get the current weather in a city.""#);
         let schema = format!(
             r#"{{"type":"object","properties":{{"{TOOL_ARGUMENT}":{{"type":"string"}}}},"required":["{TOOL_ARGUMENT}"]}}"#
         );
         let tool = match self.api {
-            Api::Chat => format!(r#""type":"function","function":{{{head},"parameters":{schema}}}"#),
+            Api::Chat => {
+                format!(r#""type":"function","function":{{{head},"parameters":{schema}}}"#)
+            }
             Api::Responses => format!(r#""type":"function",{head},"parameters":{schema}"#),
             Api::Messages => format!(r#"{head},"input_schema":{schema}"#),
         };
@@ -123,8 +144,13 @@ impl Ask {
 
 /// OpenAI's reasoning families refuse `max_tokens`. The rest get it first, since Ollama reads no other cap.
 fn wants_completion_field(model: &str) -> bool {
-    let name = model.rsplit('/').next().unwrap_or(model).to_ascii_lowercase();
-    let mut rests =
-        ["gpt-5", "gpt-6", "o1", "o3", "o4"].into_iter().filter_map(|family| name.strip_prefix(family));
+    let name = model
+        .rsplit('/')
+        .next()
+        .unwrap_or(model)
+        .to_ascii_lowercase();
+    let mut rests = ["gpt-5", "gpt-6", "o1", "o3", "o4"]
+        .into_iter()
+        .filter_map(|family| name.strip_prefix(family));
     rests.any(|rest| rest.is_empty() || rest.starts_with(['.', '-']))
 }

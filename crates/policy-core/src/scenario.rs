@@ -4,8 +4,15 @@ use crate::{Api, Fault, FromJson, InputError, Json, Strings, input::from_object}
 
 /// What the endpoint does with an attempt. With no status, fault or exit code, it answers.
 #[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "codegen", derive(schemars::JsonSchema, ts_rs::TS), ts(optional_fields))]
-#[cfg_attr(feature = "codegen", serde(rename_all = "camelCase", deny_unknown_fields))]
+#[cfg_attr(
+    feature = "codegen",
+    derive(schemars::JsonSchema, ts_rs::TS),
+    ts(optional_fields)
+)]
+#[cfg_attr(
+    feature = "codegen",
+    serde(rename_all = "camelCase", deny_unknown_fields)
+)]
 pub struct Reply {
     /// The response's status.
     pub status: Option<u16>,
@@ -39,14 +46,23 @@ pub struct Body(pub String);
 
 impl FromJson for Body {
     fn from_json(json: &Json) -> Result<Self, InputError> {
-        Ok(Self(String::from_json(json).unwrap_or_else(|_| json.to_string())))
+        Ok(Self(
+            String::from_json(json).unwrap_or_else(|_| json.to_string()),
+        ))
     }
 }
 
 /// A scripted run. Each step serves one attempt unless it says more; after the last, the endpoint answers.
 #[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "codegen", derive(schemars::JsonSchema, ts_rs::TS), ts(optional_fields))]
-#[cfg_attr(feature = "codegen", serde(rename_all = "camelCase", deny_unknown_fields))]
+#[cfg_attr(
+    feature = "codegen",
+    derive(schemars::JsonSchema, ts_rs::TS),
+    ts(optional_fields)
+)]
+#[cfg_attr(
+    feature = "codegen",
+    serde(rename_all = "camelCase", deny_unknown_fields)
+)]
 pub struct Scenario {
     /// What the endpoint does, in order.
     pub steps: Option<Vec<Reply>>,

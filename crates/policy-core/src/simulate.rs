@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::{
-    Api, Ask, Attempt, Fault, Head, InputError, Policy, PolicyInput, Probe, Reply, Report, Scenario, Step,
-    Verdict, curl,
+    Api, Ask, Attempt, Fault, Head, InputError, Policy, PolicyInput, Probe, Reply, Report,
+    Scenario, Step, Verdict, curl,
     input::{at_index, ensure, from_object},
     reply::Finding,
 };
@@ -15,7 +15,11 @@ const MAX_BYTES: usize = 256 << 20;
 
 /// A line of `inferprobe simulate`.
 #[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "codegen", derive(schemars::JsonSchema), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "codegen",
+    derive(schemars::JsonSchema),
+    serde(deny_unknown_fields)
+)]
 pub struct Simulation {
     /// The policy; by default `smoke`.
     pub policy: Option<PolicyInput>,
@@ -28,7 +32,10 @@ from_object!(strict Simulation { policy, scenario });
 impl Simulation {
     /// See [`simulate`].
     pub fn run(self) -> Result<Report, InputError> {
-        simulate(&PolicyInput::resolve(self.policy.as_ref())?, &self.scenario.unwrap_or_default())
+        simulate(
+            &PolicyInput::resolve(self.policy.as_ref())?,
+            &self.scenario.unwrap_or_default(),
+        )
     }
 }
 
@@ -44,15 +51,29 @@ pub(crate) struct Play {
 
 impl Play {
     pub(crate) fn new(reply: &Reply) -> Result<Self, InputError> {
-        let lasting = [reply.times.is_some(), reply.until_ms.is_some(), reply.forever == Some(true)];
+        let lasting = [
+            reply.times.is_some(),
+            reply.until_ms.is_some(),
+            reply.forever == Some(true),
+        ];
         let has_content = reply.body.is_some() || reply.headers.is_some();
         ensure(
-            reply.status.is_none_or(|status| (100..1000).contains(&status)),
+            reply
+                .status
+                .is_none_or(|status| (100..1000).contains(&status)),
             "status",
             "expected 100 to 999",
         )?;
-        ensure(reply.status.is_some() || !has_content, "status", "is required with a body or headers")?;
-        ensure(reply.fault.is_none() || reply.curl_exit.is_none(), "curlExit", "cannot stand beside fault")?;
+        ensure(
+            reply.status.is_some() || !has_content,
+            "status",
+            "is required with a body or headers",
+        )?;
+        ensure(
+            reply.fault.is_none() || reply.curl_exit.is_none(),
+            "curlExit",
+            "cannot stand beside fault",
+        )?;
         ensure(
             lasting.iter().filter(|&&set| set).count() <= 1,
             "times",
@@ -61,7 +82,12 @@ impl Play {
         let tunnel = reply.tunnel == Some(true);
         let headers = reply.headers.clone().unwrap_or_default().0;
         Ok(Self {
-            head: reply.status.map(|status| Head { status, headers, tunnel, unix_ms: 0 }),
+            head: reply.status.map(|status| Head {
+                status,
+                headers,
+                tunnel,
+                unix_ms: 0,
+            }),
             body: reply.body.clone().unwrap_or_default().0,
             fault: reply.fault.or_else(|| curl::fault(reply.curl_exit?.into())),
             tunnel,
@@ -82,10 +108,18 @@ pub(crate) struct Run {
 impl Run {
     pub(crate) fn new(policy: &Policy, scenario: &Scenario) -> Result<Self, InputError> {
         let checks = [scenario.stream, scenario.tools, scenario.expect_model];
-        let ask =
-            Ask::new(scenario.api.unwrap_or(Api::Chat), scenario.model.as_deref().unwrap_or("m"), checks)?;
+        let ask = Ask::new(
+            scenario.api.unwrap_or(Api::Chat),
+            scenario.model.as_deref().unwrap_or("m"),
+            checks,
+        )?;
         let seed = scenario.seed.unwrap_or(0);
-        Ok(Self { probe: Probe::from_parts(ask, policy.clone(), false, seed), now: 0, attempts: 0, bytes: 0 })
+        Ok(Self {
+            probe: Probe::from_parts(ask, policy.clone(), false, seed),
+            now: 0,
+            attempts: 0,
+            bytes: 0,
+        })
     }
 
     /// Plays `play` for each attempt until the run ends or `lasts` says no.
@@ -96,12 +130,21 @@ impl Run {
 
     /// Makes the next attempt, if the run has one, and lets the sleep after it pass.
     pub(crate) fn attempt(&mut self, play: &Play) -> Result<Option<Attempt>, InputError> {
-        let Step::Send { until_ms } = self.probe.poll(self.now) else { return Ok(None) };
+        let Step::Send { until_ms } = self.probe.poll(self.now) else {
+            return Ok(None);
+        };
         self.attempts += 1;
         let headers = play.head.iter().flat_map(|head| &head.headers);
-        self.bytes += play.body.len() + headers.map(|(name, value)| name.len() + value.len()).sum::<usize>();
+        self.bytes += play.body.len()
+            + headers
+                .map(|(name, value)| name.len() + value.len())
+                .sum::<usize>();
         let modest = self.attempts <= MAX_ATTEMPTS && self.bytes <= MAX_BYTES;
-        ensure(modest, "policy", "the run passes 200000 attempts or 256 MiB; raise the delay")?;
+        ensure(
+            modest,
+            "policy",
+            "the run passes 200000 attempts or 256 MiB; raise the delay",
+        )?;
         self.exchange(play, until_ms);
         let attempt = self.probe.take_progress().map(|progress| progress.attempt);
         self.now += attempt.map_or(0, |attempt| attempt.wait_ms);
@@ -120,9 +163,13 @@ impl Run {
                 (Some(Fault::Timeout), _) => {}
                 (Some(fault), _) => self.probe.handle_fault(self.now, fault, play.tunnel),
                 (None, Some(_)) => self.probe.handle_end(self.now),
-                (None, None) => {
-                    self.probe.settle(self.now, Finding { status: Some(200), ..Finding::default() })
-                }
+                (None, None) => self.probe.settle(
+                    self.now,
+                    Finding {
+                        status: Some(200),
+                        ..Finding::default()
+                    },
+                ),
             }
         }
         if let Some(until_ms) = self.probe.read_until() {
@@ -141,8 +188,13 @@ impl Run {
 /// The report that `policy` would give on `scenario`.
 pub fn simulate(policy: &Policy, scenario: &Scenario) -> Result<Report, InputError> {
     let steps = scenario.steps.as_deref().unwrap_or_default();
-    let check = |(index, reply)| Play::new(reply).map_err(|error| at_index(error, index).within("steps"));
-    let plays = steps.iter().enumerate().map(check).collect::<Result<Vec<_>, _>>()?;
+    let check =
+        |(index, reply)| Play::new(reply).map_err(|error| at_index(error, index).within("steps"));
+    let plays = steps
+        .iter()
+        .enumerate()
+        .map(check)
+        .collect::<Result<Vec<_>, _>>()?;
     let mut run = Run::new(policy, scenario)?;
     for (reply, play) in steps.iter().zip(&plays) {
         let last = run.attempts + u64::from(reply.times.unwrap_or(1));
@@ -173,7 +225,11 @@ pub struct Recovery {
 }
 
 /// Simulates `outage` for each of the ascending lengths. The runs share their start, which is played once.
-pub fn sweep(policy: &Policy, outage: &Reply, lengths_ms: &[u32]) -> Result<Vec<Recovery>, InputError> {
+pub fn sweep(
+    policy: &Policy,
+    outage: &Reply,
+    lengths_ms: &[u32],
+) -> Result<Vec<Recovery>, InputError> {
     ensure(
         lengths_ms.is_sorted() && lengths_ms.len() <= 10_000,
         "lengthsMs",
@@ -184,9 +240,20 @@ pub fn sweep(policy: &Policy, outage: &Reply, lengths_ms: &[u32]) -> Result<Vec<
     let recover = |&outage_ms: &u32| {
         run.play(&play, &|run| run.now < outage_ms.into())?;
         let report = run.clone().heal()?;
-        let Report { verdict, elapsed_ms, .. } = report;
-        let lag_ms = (verdict == Verdict::Ready).then(|| elapsed_ms.saturating_sub(outage_ms.into()));
-        Ok(Recovery { outage_ms, verdict, elapsed_ms, lag_ms, requests: report.attempt_count() })
+        let Report {
+            verdict,
+            elapsed_ms,
+            ..
+        } = report;
+        let lag_ms =
+            (verdict == Verdict::Ready).then(|| elapsed_ms.saturating_sub(outage_ms.into()));
+        Ok(Recovery {
+            outage_ms,
+            verdict,
+            elapsed_ms,
+            lag_ms,
+            requests: report.attempt_count(),
+        })
     };
     lengths_ms.iter().map(recover).collect()
 }

@@ -11,7 +11,12 @@ use crate::{Authorities, Event, Run, client::Client, queue::Queue};
 pub fn affordable_concurrency(asked: u32) -> u32 {
     let open = std::fs::read_dir("/dev/fd").map_or(0, Iterator::count) as u64;
     let needed = open + batch::files_needed(asked);
-    batch::affordable(asked, rlimit::increase_nofile_limit(needed).unwrap_or(needed).saturating_sub(open))
+    batch::affordable(
+        asked,
+        rlimit::increase_nofile_limit(needed)
+            .unwrap_or(needed)
+            .saturating_sub(open),
+    )
 }
 
 /// What has become of the target at an index.
@@ -32,7 +37,8 @@ pub async fn probe_all(
     // The workers share one task; the locks only let that task move between threads.
     let (queue, watch) = (Mutex::new(Queue::new(targets)), Mutex::new(watch));
     let queue = || queue.lock().expect("the queue does not panic");
-    let tell = |index, outcome| watch.lock().expect("a watcher that panics ends the run")(index, outcome);
+    let tell =
+        |index, outcome| watch.lock().expect("a watcher that panics ends the run")(index, outcome);
     let worker = || async {
         let (mut client, mut last) = (Client::default(), None);
         loop {
@@ -44,12 +50,17 @@ pub async fn probe_all(
                     tell(index, Outcome::Attempt(progress));
                 }
             };
-            let report = Run::new(&targets[index], authorities).finish_on(&mut client, on_event).await;
+            let report = Run::new(&targets[index], authorities)
+                .finish_on(&mut client, on_event)
+                .await;
             tell(index, Outcome::Report(report));
         }
     };
     // A worker costs a connection, so one is added only after a turn in which the others got no further.
-    let (mut workers, mut spare) = (FuturesUnordered::from_iter([worker()]), concurrency.saturating_sub(1));
+    let (mut workers, mut spare) = (
+        FuturesUnordered::from_iter([worker()]),
+        concurrency.saturating_sub(1),
+    );
     while spare > 0 && queue().waiting() > 0 {
         let waiting = queue().waiting();
         tokio::select! {

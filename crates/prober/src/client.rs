@@ -40,12 +40,21 @@ pub(crate) struct Call<'a> {
 
 impl Client {
     /// POSTs `body`, or GETs if it is empty. A proxy's refusal of CONNECT comes back as the response.
-    pub(crate) async fn send(&mut self, call: &Call<'_>, body: &str) -> Result<(Head, Body), Broken> {
+    pub(crate) async fn send(
+        &mut self,
+        call: &Call<'_>,
+        body: &str,
+    ) -> Result<(Head, Body), Broken> {
         let known = self.last.take().filter(|last| last.is_for(call));
-        let prepared = self.last.insert(known.or_else(|| Prepared::new(call)).ok_or((Fault::Other, false))?);
+        let prepared = self.last.insert(
+            known
+                .or_else(|| Prepared::new(call))
+                .ok_or((Fault::Other, false))?,
+        );
 
         // The server may have closed the connection that the last target left, which is no fault of this one.
-        if let Some((route, mut connection)) = self.open.take().filter(|(route, _)| route == call.route)
+        if let Some((route, mut connection)) =
+            self.open.take().filter(|(route, _)| route == call.route)
             && let Ok(response) = connection.send(prepared.request(body)).await
         {
             return Ok(receive(response, connection, Some(route)));
@@ -55,8 +64,10 @@ impl Client {
         match opened.map_err(|_| (Fault::Timeout, false))?? {
             Opened::Refused(response, connection) => Ok(receive(*response, connection, None)),
             Opened::Ready(mut connection) => {
-                let response =
-                    connection.send(prepared.request(body)).await.map_err(|fault| (fault, false))?;
+                let response = connection
+                    .send(prepared.request(body))
+                    .await
+                    .map_err(|fault| (fault, false))?;
                 Ok(receive(response, connection, Some(call.route.clone())))
             }
         }
@@ -65,7 +76,10 @@ impl Client {
     /// Takes back the connection of a response that has been read as far as it is wanted.
     pub(crate) fn keep(&mut self, body: Body) {
         let young = body.connection.age() < REUSE_TIME;
-        self.open = body.route.filter(|_| young).map(|route| (route, body.connection));
+        self.open = body
+            .route
+            .filter(|_| young)
+            .map(|route| (route, body.connection));
     }
 
     pub(crate) fn is_connected(&self) -> bool {
@@ -89,7 +103,12 @@ impl Prepared {
     fn new(call: &Call) -> Option<Self> {
         let url = Url::parse(call.url).ok()?;
         let mut headers = HeaderMap::with_capacity(call.headers.len() + 3);
-        headers.insert(HOST, url[Position::BeforeHost..Position::AfterPort].parse().ok()?);
+        headers.insert(
+            HOST,
+            url[Position::BeforeHost..Position::AfterPort]
+                .parse()
+                .ok()?,
+        );
         // Outside a tunnel the request itself goes to the proxy, and names the whole URL.
         let forwarder = call.route.proxy.as_ref().filter(|_| url.scheme() == "http");
         if let Some(authorization) = forwarder.and_then(|proxy| proxy.authorization.as_ref()) {
@@ -98,9 +117,21 @@ impl Prepared {
         for (name, value) in call.headers {
             headers.insert(name.parse::<HeaderName>().ok()?, value.parse().ok()?);
         }
-        let uri = if forwarder.is_some() { url.as_str() } else { &url[Position::BeforePath..] };
-        let source = (call.url.to_owned(), call.headers.to_vec(), call.route.clone());
-        Some(Self { source, uri: uri.parse().ok()?, headers })
+        let uri = if forwarder.is_some() {
+            url.as_str()
+        } else {
+            &url[Position::BeforePath..]
+        };
+        let source = (
+            call.url.to_owned(),
+            call.headers.to_vec(),
+            call.route.clone(),
+        );
+        Some(Self {
+            source,
+            uri: uri.parse().ok()?,
+            headers,
+        })
     }
 
     fn is_for(&self, call: &Call) -> bool {
@@ -110,7 +141,11 @@ impl Prepared {
 
     fn request(&self, body: &str) -> Request<String> {
         let mut request = Request::new(body.to_owned());
-        *request.method_mut() = if body.is_empty() { Method::GET } else { Method::POST };
+        *request.method_mut() = if body.is_empty() {
+            Method::GET
+        } else {
+            Method::POST
+        };
         *request.uri_mut() = self.uri.clone();
         *request.headers_mut() = self.headers.clone();
         request
@@ -126,13 +161,32 @@ pub(crate) struct Body {
     framed: bool,
 }
 
-fn receive(response: Response<Incoming>, connection: Connection, route: Option<Route>) -> (Head, Body) {
+fn receive(
+    response: Response<Incoming>,
+    connection: Connection,
+    route: Option<Route>,
+) -> (Head, Body) {
     let text = |value: &HeaderValue| String::from_utf8_lossy(value.as_bytes()).into_owned();
-    let headers =
-        response.headers().iter().map(|(name, value)| (name.as_str().to_owned(), text(value))).collect();
-    let unix_ms = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64);
-    let head = Head { status: response.status().as_u16(), headers, tunnel: route.is_none(), unix_ms };
-    let body = Body { incoming: response.into_body(), connection, route, framed: head.is_framed() };
+    let headers = response
+        .headers()
+        .iter()
+        .map(|(name, value)| (name.as_str().to_owned(), text(value)))
+        .collect();
+    let unix_ms = SystemTime::UNIX_EPOCH
+        .elapsed()
+        .map_or(0, |since| since.as_millis() as u64);
+    let head = Head {
+        status: response.status().as_u16(),
+        headers,
+        tunnel: route.is_none(),
+        unix_ms,
+    };
+    let body = Body {
+        incoming: response.into_body(),
+        connection,
+        route,
+        framed: head.is_framed(),
+    };
     (head, body)
 }
 

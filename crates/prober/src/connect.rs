@@ -37,18 +37,24 @@ pub(crate) fn open<'a>(
     Box::pin(hop_by_hop(route, authorities, limit))
 }
 
-async fn hop_by_hop(route: &Route, authorities: &Authorities, limit: Duration) -> Result<Opened, Broken> {
+async fn hop_by_hop(
+    route: &Route,
+    authorities: &Authorities,
+    limit: Duration,
+) -> Result<Opened, Broken> {
     let (at_proxy, beyond) = (|fault| (fault, true), |fault| (fault, false));
     let tls = TlsConnector::from(authorities.of(route).config.clone());
     let origin = parse(&route.origin).map_err(beyond)?;
     let stream = match &route.proxy {
         None => dial(&origin, &tls, limit).await.map_err(beyond)?,
         Some(proxy) => {
-            let stream =
-                dial(&parse(&proxy.origin).map_err(at_proxy)?, &tls, limit).await.map_err(at_proxy)?;
+            let stream = dial(&parse(&proxy.origin).map_err(at_proxy)?, &tls, limit)
+                .await
+                .map_err(at_proxy)?;
             if is_tls(&origin) {
-                let (response, connection) =
-                    ask_for_tunnel(stream, &origin, proxy).await.map_err(at_proxy)?;
+                let (response, connection) = ask_for_tunnel(stream, &origin, proxy)
+                    .await
+                    .map_err(at_proxy)?;
                 if !response.status().is_success() {
                     return Ok(Opened::Refused(Box::new(response), connection));
                 }
@@ -59,7 +65,10 @@ async fn hop_by_hop(route: &Route, authorities: &Authorities, limit: Duration) -
             }
         }
     };
-    Connection::new(stream, &Builder::new()).await.map(Opened::Ready).map_err(beyond)
+    Connection::new(stream, &Builder::new())
+        .await
+        .map(Opened::Ready)
+        .map_err(beyond)
 }
 
 fn parse(origin: &str) -> Result<Uri, Fault> {
@@ -76,15 +85,26 @@ async fn dial(origin: &Uri, tls: &TlsConnector, limit: Duration) -> Result<Strea
     connector.enforce_http(false);
     connector.set_nodelay(true);
     connector.set_connect_timeout(Some(limit));
-    let socket = connector.call(origin.clone()).await.map_err(|error| fault::of_dial(&error))?;
+    let socket = connector
+        .call(origin.clone())
+        .await
+        .map_err(|error| fault::of_dial(&error))?;
     let stream = Box::new(socket.into_inner());
-    if is_tls(origin) { secure(stream, origin, tls).await } else { Ok(stream) }
+    if is_tls(origin) {
+        secure(stream, origin, tls).await
+    } else {
+        Ok(stream)
+    }
 }
 
 async fn secure(stream: Stream, origin: &Uri, tls: &TlsConnector) -> Result<Stream, Fault> {
     let host = origin.host().unwrap_or_default().trim_matches(['[', ']']);
     let name = ServerName::try_from(host.to_owned()).map_err(|_| Fault::Other)?;
-    Ok(Box::new(tls.connect(name, stream).await.map_err(|error| fault::of_handshake(&error))?))
+    Ok(Box::new(
+        tls.connect(name, stream)
+            .await
+            .map_err(|error| fault::of_handshake(&error))?,
+    ))
 }
 
 async fn ask_for_tunnel(
@@ -92,7 +112,9 @@ async fn ask_for_tunnel(
     origin: &Uri,
     proxy: &Proxy,
 ) -> Result<(Response<Incoming>, Connection), Fault> {
-    let address = origin.authority().map_or("", |authority| authority.as_str());
+    let address = origin
+        .authority()
+        .map_or("", |authority| authority.as_str());
     let mut request = Request::connect(address).header(HOST, address);
     if let Some(authorization) = &proxy.authorization {
         request = request.header(PROXY_AUTHORIZATION, authorization);

@@ -36,28 +36,46 @@ pub(crate) struct Connection {
 
 impl Connection {
     pub(crate) async fn new(stream: Stream, options: &Builder) -> Result<Self, Fault> {
-        let stream = TokioIo::new(WriteFirst { stream, written: false });
-        let (sender, pump) = options.handshake(stream).await.map_err(|error| fault::of_request(&error))?;
-        Ok(Self { sender, pump: Some(Box::pin(pump.with_upgrades())), opened: Instant::now() })
+        let stream = TokioIo::new(WriteFirst {
+            stream,
+            written: false,
+        });
+        let (sender, pump) = options
+            .handshake(stream)
+            .await
+            .map_err(|error| fault::of_request(&error))?;
+        Ok(Self {
+            sender,
+            pump: Some(Box::pin(pump.with_upgrades())),
+            opened: Instant::now(),
+        })
     }
 
     pub(crate) fn age(&self) -> Duration {
         self.opened.elapsed()
     }
 
-    pub(crate) async fn send(&mut self, request: Request<String>) -> Result<Response<Incoming>, Fault> {
+    pub(crate) async fn send(
+        &mut self,
+        request: Request<String>,
+    ) -> Result<Response<Incoming>, Fault> {
         let Self { sender, pump, .. } = self;
         let exchange = async {
             sender.ready().await?;
             sender.send_request(request).await
         };
-        pumping(pump, exchange).await.map_err(|error| fault::of_request(&error))
+        pumping(pump, exchange)
+            .await
+            .map_err(|error| fault::of_request(&error))
     }
 
     /// The next bytes of a response's body, or `None` at its end.
     pub(crate) async fn read(&mut self, body: &mut Incoming) -> Result<Option<Bytes>, Fault> {
-        let frame =
-            pumping(&mut self.pump, poll_fn(|context| Pin::new(&mut *body).poll_frame(context))).await;
+        let frame = pumping(
+            &mut self.pump,
+            poll_fn(|context| Pin::new(&mut *body).poll_frame(context)),
+        )
+        .await;
         // Trailers come last, so they are the end too.
         Ok(frame
             .transpose()
@@ -66,9 +84,14 @@ impl Connection {
     }
 
     /// The stream inside the tunnel that `response` has granted.
-    pub(crate) async fn into_tunnel(mut self, response: Response<Incoming>) -> Result<Stream, Fault> {
+    pub(crate) async fn into_tunnel(
+        mut self,
+        response: Response<Incoming>,
+    ) -> Result<Stream, Fault> {
         let upgraded = pumping(&mut self.pump, hyper::upgrade::on(response)).await;
-        Ok(Box::new(TokioIo::new(upgraded.map_err(|error| fault::of_request(&error))?)))
+        Ok(Box::new(TokioIo::new(
+            upgraded.map_err(|error| fault::of_request(&error))?,
+        )))
     }
 }
 
@@ -98,12 +121,20 @@ impl AsyncRead for WriteFirst {
         context: &mut Context,
         into: &mut ReadBuf,
     ) -> Poll<io::Result<()>> {
-        if self.written { Pin::new(&mut self.stream).poll_read(context, into) } else { Poll::Pending }
+        if self.written {
+            Pin::new(&mut self.stream).poll_read(context, into)
+        } else {
+            Poll::Pending
+        }
     }
 }
 
 impl AsyncWrite for WriteFirst {
-    fn poll_write(mut self: Pin<&mut Self>, context: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
+    fn poll_write(
+        mut self: Pin<&mut Self>,
+        context: &mut Context,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
         if !std::mem::replace(&mut self.written, true) {
             context.waker().wake_by_ref();
         }

@@ -31,7 +31,11 @@ pub async fn check_denial(check: &DenialCheck, authorities: &Authorities) -> Den
     if check.route.proxy.is_none()
         && matches!(seen[0], Observation::Fault(fault, _) if fault.before_connection())
     {
-        seen.extend(timeout_at(deadline, connect_to_each(check)).await.unwrap_or(vec![TIMED_OUT]));
+        seen.extend(
+            timeout_at(deadline, connect_to_each(check))
+                .await
+                .unwrap_or(vec![TIMED_OUT]),
+        );
     }
     check.judge(&seen, began.elapsed().as_millis() as u64)
 }
@@ -39,8 +43,20 @@ pub async fn check_denial(check: &DenialCheck, authorities: &Authorities) -> Den
 const TIMED_OUT: Observation = Observation::Fault(Fault::Timeout, false);
 
 async fn request(check: &DenialCheck, authorities: &Authorities, deadline: Instant) -> Observation {
-    let DenialCheck { url, headers, route, timeout_ms, .. } = check;
-    let call = Call { url, headers, route, connect_timeout_ms: *timeout_ms, authorities };
+    let DenialCheck {
+        url,
+        headers,
+        route,
+        timeout_ms,
+        ..
+    } = check;
+    let call = Call {
+        url,
+        headers,
+        route,
+        connect_timeout_ms: *timeout_ms,
+        authorities,
+    };
     let (head, mut body) = match timeout_at(deadline, Client::default().send(&call, "")).await {
         Ok(Ok(response)) => response,
         Ok(Err((fault, at_proxy))) => return Observation::Fault(fault, at_proxy),
@@ -58,12 +74,24 @@ async fn request(check: &DenialCheck, authorities: &Authorities, deadline: Insta
 
 async fn connect_to_each(check: &DenialCheck) -> Vec<Observation> {
     let url = url::Url::parse(&check.route.origin).ok();
-    let host_and_port = url.as_ref().and_then(|url| url.domain().zip(url.port_or_known_default()));
-    let Some((host, port)) = host_and_port else { return Vec::new() };
+    let host_and_port = url
+        .as_ref()
+        .and_then(|url| url.domain().zip(url.port_or_known_default()));
+    let Some((host, port)) = host_and_port else {
+        return Vec::new();
+    };
     let connect = |address: SocketAddr| async move {
-        let fault =
-            TcpStream::connect(address).await.map_or_else(|error| fault::of_dial(&error), |_| Fault::Lost);
+        let fault = TcpStream::connect(address)
+            .await
+            .map_or_else(|error| fault::of_dial(&error), |_| Fault::Lost);
         Observation::Fault(fault, false)
     };
-    join_all(dns::lookup(host, port).await.unwrap_or_default().into_iter().map(connect)).await
+    join_all(
+        dns::lookup(host, port)
+            .await
+            .unwrap_or_default()
+            .into_iter()
+            .map(connect),
+    )
+    .await
 }

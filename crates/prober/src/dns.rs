@@ -44,7 +44,10 @@ pub(crate) async fn lookup(host: &str, port: u16) -> Result<Vec<SocketAddr>, Unr
     let name = host.trim_end_matches('.');
     if name == "localhost" || name.ends_with(".localhost") {
         // IPv4 comes last so that its refusal, not a missing IPv6 stack, is the error reported.
-        return Ok(vec![(Ipv6Addr::LOCALHOST, port).into(), (Ipv4Addr::LOCALHOST, port).into()]);
+        return Ok(vec![
+            (Ipv6Addr::LOCALHOST, port).into(),
+            (Ipv4Addr::LOCALHOST, port).into(),
+        ]);
     }
     use_built_in_sources();
     // getaddrinfo cannot be cancelled, and tokio would wait for it at shutdown; a thread of its own is left behind.
@@ -53,7 +56,12 @@ pub(crate) async fn lookup(host: &str, port: u16) -> Result<Vec<SocketAddr>, Unr
     std::thread::Builder::new()
         .spawn(move || sender.send(query.to_socket_addrs()))
         .map_err(|_| Unresolved)?;
-    receiver.await.ok().and_then(Result::ok).map(Vec::from_iter).ok_or(Unresolved)
+    receiver
+        .await
+        .ok()
+        .and_then(Result::ok)
+        .map(Vec::from_iter)
+        .ok_or(Unresolved)
 }
 
 /// A static glibc would load the image's own NSS modules, built for another glibc, and crash.

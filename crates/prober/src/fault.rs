@@ -11,9 +11,11 @@ pub(crate) type Broken = (Fault, bool);
 
 /// The deepest `T` among the error and all that caused it. An `io::Error` leaves its payload out of `source`.
 fn find<'a, T: Error + 'static>(error: &'a (dyn Error + 'static)) -> Option<&'a T> {
-    let chain = iter::successors(Some(error), |&error| match error.downcast_ref::<io::Error>() {
-        Some(error) => error.get_ref().map(|inner| inner as &(dyn Error + 'static)),
-        None => error.source(),
+    let chain = iter::successors(Some(error), |&error| {
+        match error.downcast_ref::<io::Error>() {
+            Some(error) => error.get_ref().map(|inner| inner as &(dyn Error + 'static)),
+            None => error.source(),
+        }
     });
     chain.filter_map(|error| error.downcast_ref()).last()
 }

@@ -21,5 +21,7 @@ pub use trust::Authorities;
 
 /// A runtime on the calling thread, which is all that a probe needs.
 pub fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
-    tokio::runtime::Builder::new_current_thread().enable_all().build()
+    tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
 }

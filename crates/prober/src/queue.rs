@@ -27,7 +27,12 @@ impl Queue {
             line
         };
         let line_of = targets.iter().enumerate().map(join).collect();
-        Self { lines, line_of, first: 0, waiting: targets.len() }
+        Self {
+            lines,
+            line_of,
+            first: 0,
+            waiting: targets.len(),
+        }
     }
 
     pub(crate) fn waiting(&self) -> usize {
@@ -37,11 +42,13 @@ impl Queue {
     /// The next target on the origin of the one at `beside`, or else the first that waits.
     pub(crate) fn take(&mut self, beside: Option<usize>) -> Option<usize> {
         self.waiting = self.waiting.checked_sub(1)?;
-        beside.and_then(|index| self.lines[self.line_of[index]].pop_front()).or_else(|| {
-            while self.lines[self.line_of[self.first]].front() != Some(&self.first) {
-                self.first += 1;
-            }
-            self.lines[self.line_of[self.first]].pop_front()
-        })
+        beside
+            .and_then(|index| self.lines[self.line_of[index]].pop_front())
+            .or_else(|| {
+                while self.lines[self.line_of[self.first]].front() != Some(&self.first) {
+                    self.first += 1;
+                }
+                self.lines[self.line_of[self.first]].pop_front()
+            })
     }
 }

@@ -40,7 +40,12 @@ impl<'a> Run<'a> {
         if authorities.of(&target.route).incomplete {
             probe.warn(Warning::CaSourceUnreadable);
         }
-        Self { target, authorities, probe, began: Instant::now() }
+        Self {
+            target,
+            authorities,
+            probe,
+            began: Instant::now(),
+        }
     }
 
     /// Runs the probe to its end.
@@ -54,7 +59,11 @@ impl<'a> Run<'a> {
     }
 
     /// `client` holds the connection that served the last target well, if any, and is left so for the next.
-    pub(crate) async fn finish_on(&mut self, client: &mut Client, mut watch: impl FnMut(Event)) -> Report {
+    pub(crate) async fn finish_on(
+        &mut self,
+        client: &mut Client,
+        mut watch: impl FnMut(Event),
+    ) -> Report {
         loop {
             let now = self.now();
             match self.probe.poll(now) {
@@ -63,7 +72,8 @@ impl<'a> Run<'a> {
                     sleep(Duration::from_millis(until_ms - now)).await
                 }
                 Step::Send { until_ms } => {
-                    if let Err((fault, at_proxy)) = self.attempt(client, until_ms, &mut watch).await {
+                    if let Err((fault, at_proxy)) = self.attempt(client, until_ms, &mut watch).await
+                    {
                         self.probe.handle_fault(self.now(), fault, at_proxy);
                     }
                     if let Some(progress) = self.probe.take_progress() {
@@ -84,14 +94,32 @@ impl<'a> Run<'a> {
         until_ms: u64,
         watch: &mut impl FnMut(Event),
     ) -> Result<(), Broken> {
-        let Target { url, headers, route, policy, .. } = self.target;
+        let Target {
+            url,
+            headers,
+            route,
+            policy,
+            ..
+        } = self.target;
         let (connect_timeout_ms, authorities) = (policy.connect_timeout_ms(), self.authorities);
-        let call = Call { url, headers, route, connect_timeout_ms, authorities };
-        let (head, mut body) = self.by(until_ms, client.send(&call, &self.probe.request_body())).await??;
+        let call = Call {
+            url,
+            headers,
+            route,
+            connect_timeout_ms,
+            authorities,
+        };
+        let (head, mut body) = self
+            .by(until_ms, client.send(&call, &self.probe.request_body()))
+            .await??;
         self.probe.handle_head(self.now(), head);
         watch(Event::Head);
         while let Some(until_ms) = self.probe.read_until() {
-            match self.by(until_ms, body.next()).await?.map_err(|fault| (fault, false))? {
+            match self
+                .by(until_ms, body.next())
+                .await?
+                .map_err(|fault| (fault, false))?
+            {
                 Some(bytes) => {
                     watch(Event::Body(&bytes));
                     self.probe.handle_body(self.now(), &bytes);

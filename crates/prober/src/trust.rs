@@ -42,7 +42,9 @@ pub(crate) struct Authority {
 impl Authorities {
     /// Reads each CA file that the caller named, so that a bad one is refused before anything is sent.
     /// An error comes with the index of its route.
-    pub fn new<'a>(routes: impl IntoIterator<Item = &'a Route>) -> Result<Self, (usize, InputError)> {
+    pub fn new<'a>(
+        routes: impl IntoIterator<Item = &'a Route>,
+    ) -> Result<Self, (usize, InputError)> {
         let mut known: Vec<Authority> = Vec::new();
         for (index, route) in routes.into_iter().enumerate() {
             if known.iter().all(|authority| authority.trust != route.trust) {
@@ -53,7 +55,10 @@ impl Authorities {
     }
 
     pub(crate) fn of(&self, route: &Route) -> &Authority {
-        self.0.iter().find(|authority| authority.trust == route.trust).expect("built from these routes")
+        self.0
+            .iter()
+            .find(|authority| authority.trust == route.trust)
+            .expect("built from these routes")
     }
 }
 
@@ -67,13 +72,19 @@ impl Authority {
                 if roots.is_empty() {
                     return Err(Trust::unusable(true));
                 }
-                sources.push(Source { place: Place::File(path.into()), roots: roots.into() });
+                sources.push(Source {
+                    place: Place::File(path.into()),
+                    roots: roots.into(),
+                });
             }
             let files = trust.files.iter().map(|path| Place::File(path.into()));
             let folders = trust.folders.iter().map(|path| Place::Folder(path.into()));
             for place in files.chain([Place::System(trust.system)]).chain(folders) {
                 match place.is_there() {
-                    true => sources.push(Source { place, roots: OnceLock::new() }),
+                    true => sources.push(Source {
+                        place,
+                        roots: OnceLock::new(),
+                    }),
                     false => incomplete = true,
                 }
             }
@@ -86,7 +97,11 @@ impl Authority {
             .with_no_client_auth();
         // A resumed session would skip the certificate that the probe is there to check.
         config.resumption = Resumption::disabled();
-        Ok(Self { trust: trust.cloned(), config: config.into(), incomplete })
+        Ok(Self {
+            trust: trust.cloned(),
+            config: config.into(),
+            incomplete,
+        })
     }
 }
 
@@ -109,8 +124,8 @@ fn add_pem(roots: &mut RootCertStore, path: &Path) -> io::Result<()> {
     if pem.fill_buf()?.starts_with(BOM) {
         pem.consume(BOM.len());
     }
-    let sections =
-        CertificateDer::pem_reader_iter(pem).take_while(|read| !matches!(read, Err(pem::Error::Io(_))));
+    let sections = CertificateDer::pem_reader_iter(pem)
+        .take_while(|read| !matches!(read, Err(pem::Error::Io(_))));
     roots.add_parsable_certificates(sections.flatten());
     Ok(())
 }
@@ -130,9 +145,11 @@ impl Place {
         let mut add = |path: &Path| path.is_file() && add_pem(&mut roots, path).is_ok();
         match self {
             Self::File(path) => _ = add(path),
-            Self::Folder(path) => {
-                fs::read_dir(path).into_iter().flatten().flatten().for_each(|entry| _ = add(&entry.path()))
-            }
+            Self::Folder(path) => fs::read_dir(path)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .for_each(|entry| _ = add(&entry.path())),
             Self::System(bundles) => {
                 _ = bundles.iter().any(|path| add(Path::new(path)));
                 #[cfg(not(target_os = "linux"))]
@@ -154,7 +171,10 @@ fn lacks_only_an_issuer(error: &Error) -> bool {
     match error {
         Error::InvalidCertificate(CertificateError::UnknownIssuer) => true,
         Error::InvalidCertificate(CertificateError::Other(other)) => {
-            matches!(other.0.downcast_ref(), Some(webpki::Error::CaUsedAsEndEntity))
+            matches!(
+                other.0.downcast_ref(),
+                Some(webpki::Error::CaUsedAsEndEntity)
+            )
         }
         _ => false,
     }
@@ -175,12 +195,20 @@ impl ServerCertVerifier for Verifier {
         let as_root = webpki::anchor_from_trusted_cert(leaf);
         let vouches = |source: &Source| {
             let roots = source.roots.get_or_init(|| source.place.load());
-            match verify_server_cert_signed_by_trust_anchor(&parsed, roots, intermediates, now, algorithms) {
+            match verify_server_cert_signed_by_trust_anchor(
+                &parsed,
+                roots,
+                intermediates,
+                now,
+                algorithms,
+            ) {
                 Ok(()) => true,
                 // As in curl, a server's own certificate may be the trusted one; `openssl req -x509` marks it a CA.
                 Err(error) => {
                     lacks_only_an_issuer(&error)
-                        && as_root.as_ref().is_ok_and(|leaf| roots.roots.contains(leaf))
+                        && as_root
+                            .as_ref()
+                            .is_ok_and(|leaf| roots.roots.contains(leaf))
                 }
             }
         };
@@ -219,6 +247,8 @@ impl ServerCertVerifier for Verifier {
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        PROVIDER.signature_verification_algorithms.supported_schemes()
+        PROVIDER
+            .signature_verification_algorithms
+            .supported_schemes()
     }
 }

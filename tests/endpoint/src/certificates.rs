@@ -7,7 +7,8 @@ use std::{
 
 use anyhow::Result;
 use rcgen::{
-    BasicConstraints, Certificate, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair, date_time_ymd,
+    BasicConstraints, Certificate, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair,
+    date_time_ymd,
 };
 use rustls::{ServerConfig, pki_types::PrivatePkcs8KeyDer};
 use serde::Deserialize;
@@ -32,7 +33,9 @@ pub struct Authority {
 impl Authority {
     pub fn new() -> Result<Self> {
         let mut params = CertificateParams::default();
-        params.distinguished_name.push(DnType::CommonName, "inferprobe test CA");
+        params
+            .distinguished_name
+            .push(DnType::CommonName, "inferprobe test CA");
         params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
         Ok(Self {
             issuer: CertifiedIssuer::self_signed(params, KeyPair::generate()?)?,
@@ -49,8 +52,12 @@ impl Authority {
             Leaf::WrongHost => &["other.test"],
             _ => &["127.0.0.1", "localhost", "inference.local", "model.test"],
         };
-        let mut params =
-            CertificateParams::new(names.iter().map(|name| name.to_string()).collect::<Vec<_>>())?;
+        let mut params = CertificateParams::new(
+            names
+                .iter()
+                .map(|name| name.to_string())
+                .collect::<Vec<_>>(),
+        )?;
         if matches!(leaf, Leaf::Expired | Leaf::ExpiredSelfSigned) {
             params.not_after = date_time_ymd(2020, 1, 1);
         }
@@ -72,9 +79,13 @@ impl Authority {
 
     pub fn server_config(&mut self, leaf: Leaf) -> Result<Arc<ServerConfig>> {
         let (certificate, key) = self.leaf(leaf)?;
-        let (chain, key) = (vec![certificate.der().clone()], PrivatePkcs8KeyDer::from(key.serialize_der()));
-        let builder =
-            ServerConfig::builder_with_provider(rustls::crypto::aws_lc_rs::default_provider().into());
+        let (chain, key) = (
+            vec![certificate.der().clone()],
+            PrivatePkcs8KeyDer::from(key.serialize_der()),
+        );
+        let builder = ServerConfig::builder_with_provider(
+            rustls::crypto::aws_lc_rs::default_provider().into(),
+        );
         Ok(Arc::new(
             builder
                 .with_safe_default_protocol_versions()?

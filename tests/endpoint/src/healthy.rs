@@ -42,50 +42,72 @@ fn chat(model: &Value, tools: bool, stream: bool) -> Vec<Value> {
         return vec![reply("message", message, finish)];
     }
     let deltas = match tools {
-        true => [named(ARGUMENTS[0]), call(json!({ "arguments": ARGUMENTS[1] }))],
-        false => [json!({ "role": "assistant", "content": "PO" }), json!({ "content": "NG" })],
+        true => [
+            named(ARGUMENTS[0]),
+            call(json!({ "arguments": ARGUMENTS[1] })),
+        ],
+        false => [
+            json!({ "role": "assistant", "content": "PO" }),
+            json!({ "content": "NG" }),
+        ],
     };
     let ending = [reply("delta", json!({}), finish), json!("[DONE]")];
-    deltas.map(|delta| reply("delta", delta, None)).into_iter().chain(ending).collect()
+    deltas
+        .map(|delta| reply("delta", delta, None))
+        .into_iter()
+        .chain(ending)
+        .collect()
 }
 
 fn responses(model: &Value, tools: bool, stream: bool) -> Vec<Value> {
-    let response =
-        |status, output| json!({ "object": "response", "model": model, "status": status, "output": output });
-    let call =
-        |arguments: &str| json!({ "type": "function_call", "name": "get_weather", "arguments": arguments });
+    let response = |status, output| json!({ "object": "response", "model": model, "status": status, "output": output });
+    let call = |arguments: &str| json!({ "type": "function_call", "name": "get_weather", "arguments": arguments });
     let message = |content| json!({ "type": "message", "role": "assistant", "content": content });
     let part = |text| json!({ "type": "output_text", "text": text });
-    let item = if tools { call(&ARGUMENTS.concat()) } else { message(json!([part("PONG")])) };
+    let item = if tools {
+        call(&ARGUMENTS.concat())
+    } else {
+        message(json!([part("PONG")]))
+    };
     let whole = response("completed", json!([item]));
     if !stream {
         return vec![whole];
     }
-    let event =
-        |kind, key: &str, value| json!({ "type": format!("response.{kind}"), "output_index": 0, key: value });
-    let mut events = vec![event("created", "response", response("in_progress", json!([])))];
+    let event = |kind, key: &str, value| json!({ "type": format!("response.{kind}"), "output_index": 0, key: value });
+    let mut events = vec![event(
+        "created",
+        "response",
+        response("in_progress", json!([])),
+    )];
     if tools {
         events.push(event("output_item.added", "item", call("")));
-        events.extend(ARGUMENTS.map(|piece| event("function_call_arguments.delta", "delta", json!(piece))));
+        events.extend(
+            ARGUMENTS.map(|piece| event("function_call_arguments.delta", "delta", json!(piece))),
+        );
     } else {
         events.push(event("output_item.added", "item", message(json!([]))));
         events.push(event("content_part.added", "part", part("")));
         events.push(event("output_text.delta", "delta", json!("PONG")));
     }
-    events.extend([event("output_item.done", "item", item), event("completed", "response", whole)]);
+    events.extend([
+        event("output_item.done", "item", item),
+        event("completed", "response", whole),
+    ]);
     events
 }
 
 fn messages(model: &Value, tools: bool, stream: bool) -> Vec<Value> {
-    let message =
-        |content, stop| json!({ "type": "message", "model": model, "content": content, "stop_reason": stop });
+    let message = |content, stop| json!({ "type": "message", "model": model, "content": content, "stop_reason": stop });
     let block = |text, input| match tools {
         true => json!({ "type": "tool_use", "id": "t1", "name": "get_weather", "input": input }),
         false => json!({ "type": "text", "text": text }),
     };
     let stop = Some(if tools { "tool_use" } else { "end_turn" });
     if !stream {
-        return vec![message(json!([block("PONG", json!({ "city": "Paris" }))]), stop)];
+        return vec![message(
+            json!([block("PONG", json!({ "city": "Paris" }))]),
+            stop,
+        )];
     }
     let deltas = match tools {
         true => ARGUMENTS.map(|piece| json!({ "type": "input_json_delta", "partial_json": piece })),

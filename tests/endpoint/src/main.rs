@@ -34,7 +34,10 @@ fn main() -> Result<()> {
     for line in std::io::stdin().lock().lines() {
         let answer: Value = match serde_json::from_str(&line?)? {
             Command::Start(script) => {
-                let tls = script.tls.map(|leaf| authority.server_config(leaf)).transpose()?;
+                let tls = script
+                    .tls
+                    .map(|leaf| authority.server_config(leaf))
+                    .transpose()?;
                 let endpoint = Endpoint::start(script, tls)?;
                 let port = endpoint.port()?;
                 endpoints.insert(port, endpoint);

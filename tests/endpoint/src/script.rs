@@ -101,16 +101,25 @@ impl Script {
     pub fn take(&mut self, request: &Request, wanted: impl Fn(&Reply) -> bool) -> Option<Reply> {
         let reply = self.replies.front().filter(|reply| wanted(reply))?;
         let caps = ["max_tokens", "max_completion_tokens", "max_output_tokens"];
-        let cap = caps.iter().find_map(|field| request.body[field].as_u64()).unwrap_or(0);
+        let cap = caps
+            .iter()
+            .find_map(|field| request.body[field].as_u64())
+            .unwrap_or(0);
         let conditions = [
             reply.forever.then_some(true),
             reply.until_ms.map(|until| request.at_ms < until),
             reply.below_cap.map(|below| cap < below),
-            reply.with_field.as_ref().map(|field| !request.body[field].is_null()),
+            reply
+                .with_field
+                .as_ref()
+                .map(|field| !request.body[field].is_null()),
         ];
         match conditions.into_iter().flatten().next() {
             Some(true) => Some(reply.clone()),
-            Some(false) => self.replies.pop_front().and_then(|_| self.take(request, wanted)),
+            Some(false) => self
+                .replies
+                .pop_front()
+                .and_then(|_| self.take(request, wanted)),
             None => self.replies.pop_front(),
         }
     }

@@ -43,8 +43,16 @@ impl Endpoint {
         socket.set_reuse_address(script.port != 0)?;
         socket.bind(&SocketAddr::from((Ipv4Addr::LOCALHOST, script.port)).into())?;
         let closed = script.closed;
-        let state = Mutex::new(State { script, ..State::default() });
-        let endpoint = Arc::new(Self { socket, tls, began: Instant::now(), state });
+        let state = Mutex::new(State {
+            script,
+            ..State::default()
+        });
+        let endpoint = Arc::new(Self {
+            socket,
+            tls,
+            began: Instant::now(),
+            state,
+        });
         if !closed {
             endpoint.open()?;
         }
@@ -52,7 +60,12 @@ impl Endpoint {
     }
 
     pub fn port(&self) -> Result<u16> {
-        Ok(self.socket.local_addr()?.as_socket().context("not an IP socket")?.port())
+        Ok(self
+            .socket
+            .local_addr()?
+            .as_socket()
+            .context("not an IP socket")?
+            .port())
     }
 
     pub fn open(self: &Arc<Self>) -> Result<bool> {
@@ -95,10 +108,13 @@ impl Endpoint {
         let early = |reply: &Reply| matches!(reply.fault, Some(Fault::Banner | Fault::Handshake));
         let early = self.state().script.take(&Request::default(), early);
         match (early, &self.tls) {
-            (Some(early), _) => play(&early, &Request::default(), &mut tcp.try_clone()?, tcp).map(drop),
-            (None, Some(tls)) => {
-                self.converse(StreamOwned::new(ServerConnection::new(tls.clone())?, tcp), tcp)
+            (Some(early), _) => {
+                play(&early, &Request::default(), &mut tcp.try_clone()?, tcp).map(drop)
             }
+            (None, Some(tls)) => self.converse(
+                StreamOwned::new(ServerConnection::new(tls.clone())?, tcp),
+                tcp,
+            ),
             (None, None) => self.converse(tcp, tcp),
         }
     }
@@ -110,9 +126,13 @@ impl Endpoint {
             let reply = {
                 let State { script, busy, .. } = &mut *self.state();
                 *busy = [busy[0] + 1, busy[1].max(busy[0] + 1)];
-                let by_model =
-                    request.body["model"].as_str().and_then(|model| script.models.get(model)).cloned();
-                by_model.or_else(|| script.take(&request, |_| true)).unwrap_or_default()
+                let by_model = request.body["model"]
+                    .as_str()
+                    .and_then(|model| script.models.get(model))
+                    .cloned();
+                by_model
+                    .or_else(|| script.take(&request, |_| true))
+                    .unwrap_or_default()
             };
             if reply.delay_ms > 0 {
                 thread::sleep(Duration::from_millis(reply.delay_ms));
@@ -139,11 +159,23 @@ impl Endpoint {
             ..Request::default()
         };
         for header in parsed.headers {
-            let value = request.headers.entry(header.name.to_ascii_lowercase()).or_default();
-            *value +=
-                &[if value.is_empty() { "" } else { ", " }, &String::from_utf8_lossy(header.value)].concat();
+            let value = request
+                .headers
+                .entry(header.name.to_ascii_lowercase())
+                .or_default();
+            *value += &[
+                if value.is_empty() { "" } else { ", " },
+                &String::from_utf8_lossy(header.value),
+            ]
+            .concat();
         }
-        let mut body = vec![0; request.headers.get("content-length").map_or(Ok(0), |length| length.parse())?];
+        let mut body = vec![
+            0;
+            request
+                .headers
+                .get("content-length")
+                .map_or(Ok(0), |length| length.parse())?
+        ];
         stream.read_exact(&mut body)?;
         request.body = serde_json::from_slice(&body).unwrap_or_default();
         let mut state = self.state();
@@ -155,7 +187,12 @@ impl Endpoint {
 }
 
 /// Sends a reply, and says whether the connection can take another request.
-fn play(reply: &Reply, request: &Request, out: &mut impl Write, mut tcp: &TcpStream) -> Result<bool> {
+fn play(
+    reply: &Reply,
+    request: &Request,
+    out: &mut impl Write,
+    mut tcp: &TcpStream,
+) -> Result<bool> {
     let (kind, body) = match (&reply.body_file, &reply.body) {
         (Some(path), _) => ("application/json", std::fs::read(path)?),
         (_, Value::Null) if reply.status.is_some() || reply.fault == Some(Fault::Handshake) => {
@@ -165,28 +202,42 @@ fn play(reply: &Reply, request: &Request, out: &mut impl Write, mut tcp: &TcpStr
             let (kind, body) = healthy::answer(request);
             (kind, body.into())
         }
-        (_, Value::String(text)) => {
-            (if text.starts_with('<') { "text/html" } else { "text/plain" }, text.clone().into())
-        }
+        (_, Value::String(text)) => (
+            if text.starts_with('<') {
+                "text/html"
+            } else {
+                "text/plain"
+            },
+            text.clone().into(),
+        ),
         (_, json) => ("application/json", json.to_string().into()),
     };
     let head = |framing: &str| {
         let mut headers = reply.headers.clone();
-        headers.entry("content-type".to_owned()).or_insert_with(|| kind.to_owned());
-        let headers: String = headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
+        headers
+            .entry("content-type".to_owned())
+            .or_insert_with(|| kind.to_owned());
+        let headers: String = headers
+            .iter()
+            .map(|(name, value)| format!("{name}: {value}\r\n"))
+            .collect();
         format!(
             "HTTP/1.1 {} {CANARY}\r\nx-request-id: {CANARY}\r\n{headers}{framing}\r\n\r\n",
             reply.status.unwrap_or(200)
         )
     };
-    let sized = |length: usize| [head(&format!("content-length: {length}")).as_bytes(), &body].concat();
+    let sized =
+        |length: usize| [head(&format!("content-length: {length}")).as_bytes(), &body].concat();
     let unframed = || [head("connection: close").as_bytes(), &body].concat();
-    let chunk = |bytes: &[u8]| [format!("{:x}\r\n", bytes.len()).as_bytes(), bytes, b"\r\n"].concat();
+    let chunk =
+        |bytes: &[u8]| [format!("{:x}\r\n", bytes.len()).as_bytes(), bytes, b"\r\n"].concat();
     let chunked = || head("transfer-encoding: chunked").into_bytes();
     let mut send = |bytes: &[u8]| out.write_all(bytes).and_then(|()| out.flush());
     let reset = || SockRef::from(tcp).set_linger(Some(Duration::ZERO));
 
-    let Some(fault) = reply.fault else { return Ok(send(&sized(body.len())).is_ok()) };
+    let Some(fault) = reply.fault else {
+        return Ok(send(&sized(body.len())).is_ok());
+    };
     match fault {
         Fault::Close | Fault::Hang => {}
         Fault::Reset => reset()?,

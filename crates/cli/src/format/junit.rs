@@ -21,7 +21,9 @@ fn case(row: &Row) -> TestCase {
         Some(report) => {
             let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
             let cause = report.cause.map_or("interrupted", |cause| cause.name());
-            status.set_type(cause).set_message(format!("{}: {cause}", report.verdict.name()));
+            status
+                .set_type(cause)
+                .set_message(format!("{}: {cause}", report.verdict.name()));
             status.set_description(text::failure(report));
             status
         }
@@ -34,6 +36,8 @@ fn case(row: &Row) -> TestCase {
     // XML has no way to hold most control characters, and dropping them could merge two names.
     let mut case = TestCase::new(text::printable(row.name), status);
     case.set_classname("inferprobe");
-    case.time = row.report.map(|report| Duration::from_millis(report.elapsed_ms));
+    case.time = row
+        .report
+        .map(|report| Duration::from_millis(report.elapsed_ms));
     case
 }

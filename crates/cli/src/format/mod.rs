@@ -35,7 +35,11 @@ pub fn render(format: Format, rows: &[Row]) -> String {
             format!("{}{READY_MARKER}\n", table::table(rows))
         }
         Format::Text => table::table(rows),
-        Format::Json => rows.iter().filter_map(|row| row.report).map(report_line).collect(),
+        Format::Json => rows
+            .iter()
+            .filter_map(|row| row.report)
+            .map(report_line)
+            .collect(),
         Format::Junit => junit::document(rows),
         Format::Prometheus => prometheus::metrics(rows),
     }

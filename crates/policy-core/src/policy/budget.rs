@@ -54,10 +54,25 @@ impl Policy {
         });
         let spare_ms = self.deadline_ms - total_ms;
         let parent_timeout_ms = self.deadline_ms + self.overhead_ms;
-        let terms = [&attempts_ms[..], &delays_ms, &[spare_ms], &[self.overhead_ms]].map(terms).concat();
+        let terms = [
+            &attempts_ms[..],
+            &delays_ms,
+            &[spare_ms],
+            &[self.overhead_ms],
+        ]
+        .map(terms)
+        .concat();
         let arithmetic = format!("{} = {} s", terms.join(" + "), seconds(parent_timeout_ms));
         let (deadline_ms, policy) = (self.deadline_ms, self.clone());
-        Budget { deadline_ms, parent_timeout_ms, delays_ms, attempts_ms, spare_ms, arithmetic, policy }
+        Budget {
+            deadline_ms,
+            parent_timeout_ms,
+            delays_ms,
+            attempts_ms,
+            spare_ms,
+            arithmetic,
+            policy,
+        }
     }
 }
 

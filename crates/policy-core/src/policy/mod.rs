@@ -112,7 +112,11 @@ impl Policy {
 
     /// The attempt timeout that follows one that ran out.
     pub(crate) fn raised(&self, timeout_ms: u64) -> u64 {
-        if self.double_timeout { timeout_ms.saturating_mul(2) } else { timeout_ms }
+        if self.double_timeout {
+            timeout_ms.saturating_mul(2)
+        } else {
+            timeout_ms
+        }
     }
 
     /// The sleep after `made` attempts. `chance` lies in `0..1`, and 0 gives the longest sleep:
@@ -123,19 +127,26 @@ impl Policy {
             Backoff::Constant => (0, self.delay_ms, cap),
             Backoff::Linear => (0, self.delay_ms.saturating_mul(made.into()), cap),
             Backoff::Exponential => {
-                let growth = self.factor.powi(i32::try_from(made - 1).unwrap_or(i32::MAX));
+                let growth = self
+                    .factor
+                    .powi(i32::try_from(made - 1).unwrap_or(i32::MAX));
                 (0, (self.delay_ms as f64 * growth).round() as u64, cap)
             }
             // A refused connection costs the server nothing, so it is polled closely.
             Backoff::Adaptive if refused => (25, elapsed_ms / 200, cap.min(250)),
             Backoff::Adaptive => {
-                let most = self.max_delay_ms.unwrap_or(self.delay_ms.max(ADAPTIVE_MAX_DELAY_MS));
+                let most = self
+                    .max_delay_ms
+                    .unwrap_or(self.delay_ms.max(ADAPTIVE_MAX_DELAY_MS));
                 (self.delay_ms, elapsed_ms / 10, most)
             }
         };
         let full = wanted.min(most);
         let jittered = full - (full as f64 * self.jitter * chance) as u64;
         // With no limit on attempts, only the passing of time ends the run.
-        jittered.max(least).min(most).max(self.attempts.is_none().into())
+        jittered
+            .max(least)
+            .min(most)
+            .max(self.attempts.is_none().into())
     }
 }

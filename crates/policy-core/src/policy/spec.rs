@@ -36,7 +36,11 @@ impl FromStr for Limit<Millis> {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        if is_unlimited(text) { Ok(Self(None)) } else { text.parse().map(Some).map(Self) }
+        if is_unlimited(text) {
+            Ok(Self(None))
+        } else {
+            text.parse().map(Some).map(Self)
+        }
     }
 }
 
@@ -61,7 +65,11 @@ impl<T: Serialize> Serialize for Limit<T> {
 /// A retry policy. Each field that is left out keeps the value of the preset.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[cfg_attr(feature = "codegen", derive(schemars::JsonSchema, ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(
+    feature = "codegen",
+    derive(schemars::JsonSchema, ts_rs::TS),
+    ts(optional_fields)
+)]
 pub struct PolicySpec {
     /// Where editors find the schema; ignored.
     #[serde(rename = "$schema", skip_serializing_if = "Option::is_none")]
@@ -71,7 +79,10 @@ pub struct PolicySpec {
     pub preset: Option<Preset>,
     /// The most attempts, from 1 to 10000, or "unlimited".
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "codegen", schemars(with = "Option<crate::duration::Written>"))]
+    #[cfg_attr(
+        feature = "codegen",
+        schemars(with = "Option<crate::duration::Written>")
+    )]
     #[cfg_attr(feature = "codegen", ts(optional, type = "number | \"unlimited\""))]
     pub attempts: Option<Limit<u32>>,
     /// The time for one attempt, from its connection to the end of its answer.
@@ -100,7 +111,11 @@ pub struct PolicySpec {
     pub jitter: Option<f64>,
     /// The time for the whole run. With "unlimited" it is derived from the attempts and sleeps.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "codegen", schemars(with = "Option<Millis>"), ts(optional, as = "Option<Millis>"))]
+    #[cfg_attr(
+        feature = "codegen",
+        schemars(with = "Option<Millis>"),
+        ts(optional, as = "Option<Millis>")
+    )]
     pub deadline: Option<Limit<Millis>>,
     /// What a parent process should allow beyond the deadline.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -117,7 +132,10 @@ from_object!(strict PolicySpec {
 
 impl From<Preset> for PolicySpec {
     fn from(preset: Preset) -> Self {
-        Self { preset: Some(preset), ..Self::default() }
+        Self {
+            preset: Some(preset),
+            ..Self::default()
+        }
     }
 }
 
@@ -150,7 +168,9 @@ impl PolicySpec {
         let base = Policy::preset(self.preset.unwrap_or(Preset::Smoke));
         let time = |field, given: Option<Millis>, least: u64| match given {
             Some(Millis(ms)) if ms < least => Err(InputError::new(field, "must be more than zero")),
-            Some(Millis(ms)) if ms > MAX_BUDGET_MS => Err(InputError::new(field, "must be under 24 days")),
+            Some(Millis(ms)) if ms > MAX_BUDGET_MS => {
+                Err(InputError::new(field, "must be under 24 days"))
+            }
             _ => Ok(given.map(|Millis(ms)| ms)),
         };
         let deadline = match self.deadline {
@@ -159,7 +179,9 @@ impl PolicySpec {
         };
         let mut policy = Policy {
             preset: base.preset,
-            attempts: self.attempts.map_or(base.attempts, |Limit(attempts)| attempts),
+            attempts: self
+                .attempts
+                .map_or(base.attempts, |Limit(attempts)| attempts),
             attempt_timeout_ms: time("attemptTimeout", self.attempt_timeout, 1)?
                 .unwrap_or(base.attempt_timeout_ms),
             connect_timeout_ms: time("connectTimeout", self.connect_timeout, 1)?
@@ -175,24 +197,54 @@ impl PolicySpec {
             retry: self.retry.clone().unwrap_or(base.retry),
         };
 
-        let heals = |cause: &Cause| matches!(cause.class(), Class::Transient | Class::TransientWait);
+        let heals =
+            |cause: &Cause| matches!(cause.class(), Class::Transient | Class::TransientWait);
         let exponential = policy.backoff == Backoff::Exponential;
         let bounded = policy.attempts.is_some() || deadline.is_some();
-        ensure(bounded, "deadline", "is needed when attempts are unlimited, or the run has no bound")?;
-        ensure(policy.max_delay_ms.is_none_or(|most| most >= policy.delay_ms), "maxDelay", "is below delay")?;
-        ensure(self.factor.is_none() || exponential, "factor", "applies only to exponential backoff")?;
-        ensure((1.0..=100.0).contains(&policy.factor), "factor", "expected a number from 1 to 100")?;
-        ensure((0.0..=1.0).contains(&policy.jitter), "jitter", "expected a number from 0 to 1")?;
-        ensure(policy.retry.iter().all(heals), "retry", "only transient causes can be retried")?;
+        ensure(
+            bounded,
+            "deadline",
+            "is needed when attempts are unlimited, or the run has no bound",
+        )?;
+        ensure(
+            policy
+                .max_delay_ms
+                .is_none_or(|most| most >= policy.delay_ms),
+            "maxDelay",
+            "is below delay",
+        )?;
+        ensure(
+            self.factor.is_none() || exponential,
+            "factor",
+            "applies only to exponential backoff",
+        )?;
+        ensure(
+            (1.0..=100.0).contains(&policy.factor),
+            "factor",
+            "expected a number from 1 to 100",
+        )?;
+        ensure(
+            (0.0..=1.0).contains(&policy.jitter),
+            "jitter",
+            "expected a number from 0 to 1",
+        )?;
+        ensure(
+            policy.retry.iter().all(heals),
+            "retry",
+            "only transient causes can be retried",
+        )?;
 
         if deadline.is_none() {
             policy.deadline_ms = policy.worst_case(|_, _| ());
-            let problem =
-                "the budget overflows 24 days; lower attempts, attemptTimeout or delay, or set a deadline";
+            let problem = "the budget overflows 24 days; lower attempts, attemptTimeout or delay, or set a deadline";
             ensure(policy.deadline_ms <= MAX_BUDGET_MS, "attempts", problem)?;
         }
         let fits = policy.deadline_ms + policy.overhead_ms <= MAX_BUDGET_MS;
-        ensure(fits, "overhead", "the deadline plus the overhead overflows 24 days")?;
+        ensure(
+            fits,
+            "overhead",
+            "the deadline plus the overhead overflows 24 days",
+        )?;
         Ok(policy)
     }
 }
@@ -200,10 +252,18 @@ impl PolicySpec {
 /// A preset's name, or a policy's fields.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "codegen", derive(schemars::JsonSchema, ts_rs::TS))]
-#[cfg_attr(feature = "codegen", schemars(rename = "Policy"), ts(rename = "Policy"))]
+#[cfg_attr(
+    feature = "codegen",
+    schemars(rename = "Policy"),
+    ts(rename = "Policy")
+)]
 pub struct PolicyInput(
-    #[cfg_attr(feature = "codegen", schemars(with = "Either"), ts(type = "Preset | PolicySpec"))]
-    pub  PolicySpec,
+    #[cfg_attr(
+        feature = "codegen",
+        schemars(with = "Either"),
+        ts(type = "Preset | PolicySpec")
+    )]
+    pub PolicySpec,
 );
 
 #[cfg(feature = "codegen")]
@@ -218,7 +278,11 @@ enum Either {
 impl PolicyInput {
     /// Resolves the value of a field called `policy`.
     pub(crate) fn resolve(given: Option<&Self>) -> Result<Policy, InputError> {
-        given.unwrap_or(&Self::default()).0.resolve().map_err(|error| error.within("policy"))
+        given
+            .unwrap_or(&Self::default())
+            .0
+            .resolve()
+            .map_err(|error| error.within("policy"))
     }
 }
 

@@ -88,20 +88,25 @@ impl Answer {
     /// Adds a piece of the call at `index`. Some servers repeat the name in every piece.
     pub(super) fn call_piece(&mut self, index: u64, name: &str, arguments: &str) {
         self.pieces += 1;
-        let Some(call) = self.call_at(index) else { return };
+        let Some(call) = self.call_at(index) else {
+            return;
+        };
         if call.name != name && call.name.len() <= TOOL_NAME.len() {
             call.name.push_str(name);
         }
         if !arguments.is_empty() && call.arguments.len() + arguments.len() <= MAX_CALL_BYTES {
             call.arguments.push_str(arguments);
-            call.pieces_valid = call.arguments.trim_end().ends_with('}') && text_names_city(&call.arguments);
+            call.pieces_valid =
+                call.arguments.trim_end().ends_with('}') && text_names_city(&call.arguments);
         }
     }
 
     /// Adds a call whose arguments are complete, as an object or as JSON text.
     pub(super) fn call_whole(&mut self, index: u64, name: &str, arguments: &Json) {
         self.call_piece(index, name, "");
-        let valid = arguments.as_str().map_or_else(|| names_city(arguments), text_names_city);
+        let valid = arguments
+            .as_str()
+            .map_or_else(|| names_city(arguments), text_names_city);
         if let Some(call) = self.call_at(index) {
             call.given_whole |= valid;
         }
@@ -109,7 +114,10 @@ impl Answer {
 
     fn call_at(&mut self, index: u64) -> Option<&mut Call> {
         if self.calls.len() < MAX_CALLS && self.calls.iter().all(|call| call.index != index) {
-            self.calls.push(Call { index, ..Call::default() });
+            self.calls.push(Call {
+                index,
+                ..Call::default()
+            });
         }
         self.calls.iter_mut().find(|call| call.index == index)
     }
@@ -121,7 +129,10 @@ impl Answer {
             self.model_differs = Some(!is_same_model(&ask.model, model));
         }
         let usage = json.get("usage");
-        let used = usage.get("completion_tokens").as_u64().or(usage.get("output_tokens").as_u64());
+        let used = usage
+            .get("completion_tokens")
+            .as_u64()
+            .or(usage.get("output_tokens").as_u64());
         self.tokens_used = used.unwrap_or(self.tokens_used);
     }
 
@@ -136,7 +147,11 @@ impl Answer {
     /// Whether it holds what was asked for: visible text, or a valid tool call.
     pub(super) fn is_given(&self, ask: &Ask) -> bool {
         let valid = |call: &Call| call.name == TOOL_NAME && (call.given_whole || call.pieces_valid);
-        if ask.tools { self.calls.iter().any(valid) } else { !self.visible.is_blank() }
+        if ask.tools {
+            self.calls.iter().any(valid)
+        } else {
+            !self.visible.is_blank()
+        }
     }
 
     pub(super) fn judge(&self, ask: &Ask) -> Finding {
@@ -154,8 +169,13 @@ impl Answer {
             _ if !self.is_given(ask) => Cause::EmptyAnswer,
             _ if ask.expect_model && self.model_differs != Some(false) => Cause::ModelMismatch,
             _ => {
-                let (pong, model_differs) = (self.visible.is_pong(), self.model_differs == Some(true));
-                return Finding { pong, model_differs, ..Finding::default() };
+                let (pong, model_differs) =
+                    (self.visible.is_pong(), self.model_differs == Some(true));
+                return Finding {
+                    pong,
+                    model_differs,
+                    ..Finding::default()
+                };
             }
         };
         cause.into()
@@ -164,10 +184,13 @@ impl Answer {
 
 /// The requested name, alone or with a date or tag after it; `gpt-4o-mini` is not `gpt-4o`.
 fn is_same_model(asked: &str, named: &str) -> bool {
-    let Some((name, suffix)) = named.split_at_checked(asked.len()) else { return false };
+    let Some((name, suffix)) = named.split_at_checked(asked.len()) else {
+        return false;
+    };
     let is_date = |date: &str| {
         let groups: Vec<usize> = date.split('-').map(str::len).collect();
-        date.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-')
+        date.bytes()
+            .all(|byte| byte.is_ascii_digit() || byte == b'-')
             && matches!(groups[..], [3 | 4 | 6 | 8] | [4, 2, 2] | [2, 2 | 4])
     };
     let suffix_fits = match suffix.split_at_checked(1) {

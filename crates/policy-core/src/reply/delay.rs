@@ -18,11 +18,16 @@ pub(super) fn named(head: &Head, evidence: &Evidence, cause: Cause) -> Option<u6
         return None;
     }
     // The server's own clock makes its dates right even where this machine's is wrong.
-    let now = head.header("date").and_then(date_ms).unwrap_or(head.unix_ms);
+    let now = head
+        .header("date")
+        .and_then(date_ms)
+        .unwrap_or(head.unix_ms);
     let header = head.header("retry-after-ms").and_then(|ms| parse_ms(ms, 1));
     let header = header.or_else(|| span_or_date(head.header("retry-after")?, now));
     let delay = header.max(evidence.delay_ms).or_else(|| match cause {
-        Cause::RateLimited => latest_reset(head, evidence, now).or_else(|| in_prose(&evidence.prose)),
+        Cause::RateLimited => {
+            latest_reset(head, evidence, now).or_else(|| in_prose(&evidence.prose))
+        }
         _ => None,
     });
     delay.map(|delay| delay.min(MAX_DELAY_MS))
@@ -30,22 +35,32 @@ pub(super) fn named(head: &Head, evidence: &Evidence, cause: Cause) -> Option<u6
 
 /// Each limit has its own reset, which counts only if that limit is the one used up.
 fn latest_reset(head: &Head, evidence: &Evidence, now: u64) -> Option<u64> {
-    let resets = head.headers.iter().take(MAX_HEADERS).filter_map(|(name, value)| {
-        let name = name.to_ascii_lowercase();
-        let spent = match head.header(&name.replace("reset", "remaining")) {
-            Some(remaining) => remaining == "0",
-            None => name == "x-ratelimit-reset",
-        };
-        (name.contains("ratelimit-") && name.contains("reset") && spent).then_some(value)
-    });
-    resets.chain(&evidence.reset).filter_map(|reset| span_or_date(reset, now)).max()
+    let resets = head
+        .headers
+        .iter()
+        .take(MAX_HEADERS)
+        .filter_map(|(name, value)| {
+            let name = name.to_ascii_lowercase();
+            let spent = match head.header(&name.replace("reset", "remaining")) {
+                Some(remaining) => remaining == "0",
+                None => name == "x-ratelimit-reset",
+            };
+            (name.contains("ratelimit-") && name.contains("reset") && spent).then_some(value)
+        });
+    resets
+        .chain(&evidence.reset)
+        .filter_map(|reset| span_or_date(reset, now))
+        .max()
 }
 
 /// "Please try again in 1.2s" and "retry after 6 seconds".
 fn in_prose(prose: &str) -> Option<u64> {
-    let (_, rest) =
-        ["try again in ", "retry after ", "retry in "].iter().find_map(|lead| prose.split_once(lead))?;
-    let mut words = rest.split_ascii_whitespace().map(|word| word.trim_end_matches(['.', ',', ')']));
+    let (_, rest) = ["try again in ", "retry after ", "retry in "]
+        .iter()
+        .find_map(|lead| prose.split_once(lead))?;
+    let mut words = rest
+        .split_ascii_whitespace()
+        .map(|word| word.trim_end_matches(['.', ',', ')']));
     let (amount, unit) = (words.next()?, words.next().unwrap_or_default());
     parse_ms(&format!("{amount}{unit}"), 1000).or_else(|| parse_ms(amount, 1000))
 }
@@ -56,11 +71,15 @@ fn span_or_date(value: &str, now: u64) -> Option<u64> {
         Ok(seconds) if seconds >= EPOCH_SECONDS => Some(seconds * 1000),
         _ => date_ms(value.trim()),
     };
-    date.map(|date| date.saturating_sub(now)).or_else(|| parse_ms(value, 1000))
+    date.map(|date| date.saturating_sub(now))
+        .or_else(|| parse_ms(value, 1000))
 }
 
 fn date_ms(text: &str) -> Option<u64> {
-    let date: SystemTime =
-        httpdate::parse_http_date(text).ok().or_else(|| humantime::parse_rfc3339(text).ok())?;
-    date.duration_since(UNIX_EPOCH).ok().map(|since| since.as_millis() as u64)
+    let date: SystemTime = httpdate::parse_http_date(text)
+        .ok()
+        .or_else(|| humantime::parse_rfc3339(text).ok())?;
+    date.duration_since(UNIX_EPOCH)
+        .ok()
+        .map(|since| since.as_millis() as u64)
 }

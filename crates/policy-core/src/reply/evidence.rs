@@ -45,7 +45,11 @@ pub(super) struct Evidence {
 
 impl Evidence {
     pub(super) fn of_body(bytes: &[u8]) -> Self {
-        Self::of_text(String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').trim())
+        Self::of_text(
+            String::from_utf8_lossy(bytes)
+                .trim_start_matches('\u{feff}')
+                .trim(),
+        )
     }
 
     pub(super) fn of_text(text: &str) -> Self {
@@ -68,7 +72,9 @@ impl Evidence {
     fn gather(&mut self, key: &str, json: &Json, unwrap: bool) {
         match json {
             _ if IGNORED_KEYS.contains(&key) => {}
-            Json::Object(fields) => fields.iter().for_each(|(key, value)| self.gather(key, value, unwrap)),
+            Json::Object(fields) => fields
+                .iter()
+                .for_each(|(key, value)| self.gather(key, value, unwrap)),
             Json::Array(items) => items.iter().for_each(|item| self.gather(key, item, unwrap)),
             Json::String(text) => match (unwrap && text.starts_with('{')).then(|| parse(text)) {
                 Some(Ok(inner)) => self.gather("", &inner, false),
@@ -86,10 +92,15 @@ impl Evidence {
         }
         match key {
             "code" | "status" | "status_code" => {
-                self.status = self.status.or(value.parse().ok().filter(|status| (400..600).contains(status)));
+                self.status = self.status.or(value
+                    .parse()
+                    .ok()
+                    .filter(|status| (400..600).contains(status)));
             }
             "retryDelay" => self.delay_ms = parse_ms(value, 1000),
-            _ if key.eq_ignore_ascii_case("x-ratelimit-reset") => self.reset = Some(value.to_owned()),
+            _ if key.eq_ignore_ascii_case("x-ratelimit-reset") => {
+                self.reset = Some(value.to_owned())
+            }
             _ => {}
         }
     }
@@ -112,10 +123,22 @@ pub(super) fn error_in(json: &Json) -> Option<Ending> {
     // These two come only once a request was accepted and its generation broke off.
     let broke_off = filled(json.get("x_groq").get("error"))
         || json.get("error").get("http_status_code").as_u64().is_some();
-    let told = filled(json.get("error")) || json.text("type") == "error" || json.text("object") == "error";
+    let told =
+        filled(json.get("error")) || json.text("type") == "error" || json.text("object") == "error";
     (told || broke_off).then(|| {
-        let finish = json.list("choices").first().unwrap_or(json).text("finish_reason");
+        let finish = json
+            .list("choices")
+            .first()
+            .unwrap_or(json)
+            .text("finish_reason");
         let busy = broke_off || finish == "error";
-        Ending::error(json, if busy { Cause::ProviderBusy } else { Cause::InvalidResponse })
+        Ending::error(
+            json,
+            if busy {
+                Cause::ProviderBusy
+            } else {
+                Cause::InvalidResponse
+            },
+        )
     })
 }

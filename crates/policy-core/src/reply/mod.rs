@@ -36,16 +36,22 @@ pub struct Head {
 
 impl Head {
     pub(crate) fn header(&self, name: &str) -> Option<&str> {
-        self.headers.iter().find(|(given, _)| given.eq_ignore_ascii_case(name)).map(|(_, value)| value.trim())
+        self.headers
+            .iter()
+            .find(|(given, _)| given.eq_ignore_ascii_case(name))
+            .map(|(_, value)| value.trim())
     }
 
     fn header_has(&self, name: &str, fragment: &str) -> bool {
-        self.header(name).is_some_and(|value| value.to_ascii_lowercase().contains(fragment))
+        self.header(name)
+            .is_some_and(|value| value.to_ascii_lowercase().contains(fragment))
     }
 
     /// Whether the body's end is marked by something other than the connection's close.
     pub fn is_framed(&self) -> bool {
-        self.header("content-length").or(self.header("transfer-encoding")).is_some()
+        self.header("content-length")
+            .or(self.header("transfer-encoding"))
+            .is_some()
     }
 
     fn may_answer(&self) -> bool {
@@ -71,7 +77,11 @@ pub(crate) struct Finding {
 
 impl Finding {
     pub(crate) fn of_fault(fault: Fault, at_proxy: bool) -> Self {
-        Self { at_proxy, refused: fault == Fault::Refused, ..fault.cause(at_proxy).into() }
+        Self {
+            at_proxy,
+            refused: fault == Fault::Refused,
+            ..fault.cause(at_proxy).into()
+        }
     }
 
     /// Judges a response that is no answer, with no request behind it.
@@ -82,7 +92,10 @@ impl Finding {
 
 impl From<Cause> for Finding {
     fn from(cause: Cause) -> Self {
-        Self { cause: Some(cause), ..Self::default() }
+        Self {
+            cause: Some(cause),
+            ..Self::default()
+        }
     }
 }
 

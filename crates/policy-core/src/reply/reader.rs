@@ -37,22 +37,44 @@ pub(crate) struct Reader {
 
 impl Reader {
     pub(crate) fn new(head: Head, now: u64) -> Self {
-        let body = if head.may_answer() { Body::Blank } else { Body::Document(Vec::new()) };
+        let body = if head.may_answer() {
+            Body::Blank
+        } else {
+            Body::Document(Vec::new())
+        };
         let answer = Answer::default();
-        Self { head, head_at: now, body, bytes: 0, answer, first_token_at: None, finished_at: None }
+        Self {
+            head,
+            head_at: now,
+            body,
+            bytes: 0,
+            answer,
+            first_token_at: None,
+            finished_at: None,
+        }
     }
 
     /// When to stop waiting for an error's body, or for the `[DONE]` after a finished answer.
     pub(crate) fn patience(&self) -> Option<u64> {
-        let since = if self.head.may_answer() { self.finished_at } else { Some(self.head_at) };
+        let since = if self.head.may_answer() {
+            self.finished_at
+        } else {
+            Some(self.head_at)
+        };
         since.map(|since| since.saturating_add(PATIENCE_MS))
     }
 
     pub(crate) fn push(&mut self, ask: &Ask, mut bytes: &[u8], now: u64) -> Option<Finding> {
         if matches!(self.body, Body::Blank) {
-            let padding =
-                bytes.iter().take_while(|byte| byte.is_ascii_whitespace() || BOM.contains(byte)).count();
-            let limit = if self.labelled_stream() { MAX_STREAM_BYTES } else { MAX_DOCUMENT_BYTES };
+            let padding = bytes
+                .iter()
+                .take_while(|byte| byte.is_ascii_whitespace() || BOM.contains(byte))
+                .count();
+            let limit = if self.labelled_stream() {
+                MAX_STREAM_BYTES
+            } else {
+                MAX_DOCUMENT_BYTES
+            };
             if self.bytes + padding > limit {
                 return Some(self.too_large(ask, limit));
             }
@@ -65,7 +87,11 @@ impl Reader {
             };
         }
 
-        let limit = if matches!(self.body, Body::Stream(_)) { MAX_STREAM_BYTES } else { MAX_DOCUMENT_BYTES };
+        let limit = if matches!(self.body, Body::Stream(_)) {
+            MAX_STREAM_BYTES
+        } else {
+            MAX_DOCUMENT_BYTES
+        };
         let (allowed, excess) = bytes.split_at(bytes.len().min(limit.saturating_sub(self.bytes)));
         if let Body::Stream(stream) = &mut self.body {
             let (used, ending) = stream.push(allowed, ask, &mut self.answer);
@@ -98,13 +124,19 @@ impl Reader {
                     (Some(ending), _) => ending,
                     _ if stream.finished(&self.answer) => Ending::Whole,
                     (_, Some(fault)) => Ending::Broken(fault.cause(false)),
-                    _ if stream.began() || self.labelled_stream() => Ending::Broken(Cause::ResponseTruncated),
+                    _ if stream.began() || self.labelled_stream() => {
+                        Ending::Broken(Cause::ResponseTruncated)
+                    }
                     _ => Ending::Broken(self.unreadable(ask, "")),
                 }
             }
             (_, Some(fault)) => Ending::Broken(fault.cause(false)),
-            (Body::Document(bytes), None) => self.read_document(ask, &String::from_utf8_lossy(&bytes)),
-            (Body::Blank, None) if self.labelled_stream() => Ending::Broken(Cause::ResponseTruncated),
+            (Body::Document(bytes), None) => {
+                self.read_document(ask, &String::from_utf8_lossy(&bytes))
+            }
+            (Body::Blank, None) if self.labelled_stream() => {
+                Ending::Broken(Cause::ResponseTruncated)
+            }
             (Body::Blank, None) => Ending::Broken(Cause::EmptyAnswer),
         };
         self.conclude(ask, ending)
@@ -118,7 +150,8 @@ impl Reader {
         if self.answer.began() {
             self.first_token_at.get_or_insert(now);
         }
-        let finished = ask.api == Api::Chat && self.answer.stop.is_some() && self.answer.is_given(ask);
+        let finished =
+            ask.api == Api::Chat && self.answer.stop.is_some() && self.answer.is_given(ask);
         self.finished_at = finished.then(|| self.finished_at.unwrap_or(now));
     }
 
@@ -147,8 +180,8 @@ impl Reader {
     }
 
     fn unreadable(&self, ask: &Ask, text: &str) -> Cause {
-        let page =
-            text.starts_with('<') || (self.head.header_has("content-type", "html") && !text.starts_with('{'));
+        let page = text.starts_with('<')
+            || (self.head.header_has("content-type", "html") && !text.starts_with('{'));
         match (page, ask.stream) {
             (true, _) => Cause::WrongUrl,
             (false, true) => Cause::StreamInvalid,
@@ -162,8 +195,9 @@ impl Reader {
     }
 
     fn conclude(&self, ask: &Ask, ending: Ending) -> Finding {
-        let judge =
-            |evidence: &Evidence, fallback| rules::judge(&self.head, evidence, Some(ask.api), fallback);
+        let judge = |evidence: &Evidence, fallback| {
+            rules::judge(&self.head, evidence, Some(ask.api), fallback)
+        };
         let (mut finding, evidence) = match ending {
             Ending::Whole => (self.answer.judge(ask), Box::default()),
             Ending::Error(evidence, fallback) => (judge(&evidence, fallback), evidence),
@@ -174,6 +208,11 @@ impl Reader {
             finding.declined = self.head.header_has("x-should-retry", "false");
         }
         let (status, first_token_at) = (Some(self.head.status), self.first_token_at);
-        Finding { status, bytes: self.bytes as u32, first_token_at, ..finding }
+        Finding {
+            status,
+            bytes: self.bytes as u32,
+            first_token_at,
+            ..finding
+        }
     }
 }

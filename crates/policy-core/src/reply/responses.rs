@@ -61,7 +61,10 @@ impl Order {
     ) -> Option<Ending> {
         let invalid = Some(Ending::Broken(Cause::StreamInvalid));
         let response = json.get("response");
-        let index = json.get("output_index").as_u64().unwrap_or(self.items.saturating_sub(1));
+        let index = json
+            .get("output_index")
+            .as_u64()
+            .unwrap_or(self.items.saturating_sub(1));
         match kind.strip_prefix("response.").unwrap_or_default() {
             "failed" => return Some(conclude(response, "failed", ask, answer)),
             "created" => {
@@ -72,11 +75,17 @@ impl Order {
             _ if !self.created => return invalid,
             "output_item.added" => {
                 let item = json.get("item");
-                read_item(json.get("output_index").as_u64().unwrap_or(self.items), item, answer);
+                read_item(
+                    json.get("output_index").as_u64().unwrap_or(self.items),
+                    item,
+                    answer,
+                );
                 self.items += 1;
                 self.part_added &= item.text("type") != "message";
             }
-            "content_part.added" | "function_call_arguments.delta" if index >= self.items => return invalid,
+            "content_part.added" | "function_call_arguments.delta" if index >= self.items => {
+                return invalid;
+            }
             "content_part.added" => self.part_added = true,
             "output_text.delta" if !self.part_added || index >= self.items => return invalid,
             "output_text.delta" => answer.say(json.text("delta")),

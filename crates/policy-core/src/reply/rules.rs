@@ -110,9 +110,16 @@ const RULES: &[Rule] = &[
 impl Sign {
     fn shows(&self, head: &Head, evidence: &Evidence) -> bool {
         match self {
-            Code(words) => evidence.codes.iter().any(|code| words.contains(&code.as_str())),
-            Prose(fragments) => fragments.iter().any(|fragment| evidence.prose.contains(fragment)),
-            Page(fragments) => fragments.iter().any(|fragment| evidence.page.contains(fragment)),
+            Code(words) => evidence
+                .codes
+                .iter()
+                .any(|code| words.contains(&code.as_str())),
+            Prose(fragments) => fragments
+                .iter()
+                .any(|fragment| evidence.prose.contains(fragment)),
+            Page(fragments) => fragments
+                .iter()
+                .any(|fragment| evidence.page.contains(fragment)),
             Header(name, fragment) => head.header_has(name, fragment),
         }
     }
@@ -136,11 +143,17 @@ pub(crate) fn by_status(status: u16) -> Option<Cause> {
 }
 
 /// Names the cause of a response that is no answer. `fallback` stands for a 2xx that no rule knows.
-pub(super) fn judge(head: &Head, evidence: &Evidence, api: Option<Api>, fallback: Cause) -> Finding {
+pub(super) fn judge(
+    head: &Head,
+    evidence: &Evidence,
+    api: Option<Api>,
+    fallback: Cause,
+) -> Finding {
     let inner = evidence.status.filter(|_| head.may_answer());
     // An error inside a 2xx is read as the 4xx that it names, but never as a 5xx, which `smoke` would retry.
     let inner_4xx = inner.filter(|&status| status < 500);
-    let applies = |at: &u16| [head.status, head.status / 100].contains(at) || inner_4xx == Some(*at);
+    let applies =
+        |at: &u16| [head.status, head.status / 100].contains(at) || inner_4xx == Some(*at);
     let fits = |(at, signs, cause): &&Rule| {
         // Only chat completions have a second name for the cap.
         let possible = *cause != Cause::TokenFieldRejected || api == Some(Api::Chat);
@@ -149,9 +162,9 @@ pub(super) fn judge(head: &Head, evidence: &Evidence, api: Option<Api>, fallback
     let ruled = RULES.iter().find(fits).map(|(.., cause)| *cause);
     let cause = match head.status {
         401 | 407 if head.tunnel => Cause::ProxyAuth,
-        500..600 if head.tunnel => {
-            ruled.filter(|&cause| cause == Cause::RouteNotReady).unwrap_or(Cause::ProxyFailed)
-        }
+        500..600 if head.tunnel => ruled
+            .filter(|&cause| cause == Cause::RouteNotReady)
+            .unwrap_or(Cause::ProxyFailed),
         _ if head.tunnel => Cause::ProxyDenied,
         status => ruled
             .or(by_status(status))
@@ -159,9 +172,14 @@ pub(super) fn judge(head: &Head, evidence: &Evidence, api: Option<Api>, fallback
             .or(inner.map(|_| Cause::ProviderBusy))
             .unwrap_or(fallback),
     };
-    let at_proxy =
-        matches!(cause, Cause::ProxyAuth | Cause::ProxyDenied | Cause::ProxyFailed | Cause::RouteNotReady);
-    Finding { at_proxy, ..cause.into() }
+    let at_proxy = matches!(
+        cause,
+        Cause::ProxyAuth | Cause::ProxyDenied | Cause::ProxyFailed | Cause::RouteNotReady
+    );
+    Finding {
+        at_proxy,
+        ..cause.into()
+    }
 }
 
 #[cfg(test)]
@@ -174,7 +192,11 @@ mod tests {
         let smoke = Policy::preset(Preset::Smoke);
         for (statuses, _, cause) in RULES {
             for &at in *statuses {
-                assert_eq!(smoke.retries(*cause), at == ANY_5XX || at >= 500, "{cause:?} at {at}");
+                assert_eq!(
+                    smoke.retries(*cause),
+                    at == ANY_5XX || at >= 500,
+                    "{cause:?} at {at}"
+                );
             }
         }
     }

@@ -43,11 +43,21 @@ impl Stream {
             Api::Responses => Dialect::Responses(responses::Order::default()),
             Api::Messages => Dialect::Messages(messages::Order::default()),
         };
-        Self { decoder: SseDecoder::with_limit(MAX_EVENT), dialect, matched: Some(0), began: false }
+        Self {
+            decoder: SseDecoder::with_limit(MAX_EVENT),
+            dialect,
+            matched: Some(0),
+            began: false,
+        }
     }
 
     /// Reads up to the event that ends the stream, and says how many bytes that took.
-    pub(super) fn push(&mut self, bytes: &[u8], ask: &Ask, answer: &mut Answer) -> (usize, Option<Ending>) {
+    pub(super) fn push(
+        &mut self,
+        bytes: &[u8],
+        ask: &Ask,
+        answer: &mut Answer,
+    ) -> (usize, Option<Ending>) {
         let mut done = 0;
         while done < bytes.len() {
             let error_field = self.find_error_field(&bytes[done..]);
@@ -102,14 +112,21 @@ impl Stream {
         self.began = true;
         let (name, data) = (event.event.trim(), event.data.trim());
         if name == "error" {
-            return Some(Ending::Error(Box::new(Evidence::of_text(data)), Cause::InvalidResponse));
+            return Some(Ending::Error(
+                Box::new(Evidence::of_text(data)),
+                Cause::InvalidResponse,
+            ));
         }
         if data.is_empty() || name == "ping" {
             return None;
         }
         if data == "[DONE]" {
             let closes = matches!(self.dialect, Dialect::Chat);
-            return Some(if closes { Ending::Whole } else { Ending::Broken(Cause::ResponseTruncated) });
+            return Some(if closes {
+                Ending::Whole
+            } else {
+                Ending::Broken(Cause::ResponseTruncated)
+            });
         }
         let Ok(json @ Json::Object(_)) = parse(data) else {
             return Some(Ending::Broken(Cause::StreamInvalid));

@@ -31,7 +31,9 @@ impl Visible {
 
     fn match_tag(&mut self) {
         let name = &self.pending[1..];
-        let (closing, name) = name.strip_prefix('/').map_or((false, name), |name| (true, name));
+        let (closing, name) = name
+            .strip_prefix('/')
+            .map_or((false, name), |name| (true, name));
         if TAGS.contains(&name) {
             // A template may have opened the block inside the prompt; then all so far was reasoning.
             if closing && !self.thinking {
@@ -45,7 +47,9 @@ impl Visible {
     }
 
     fn release(&mut self) {
-        std::mem::take(&mut self.pending).chars().for_each(|c| self.keep(c));
+        std::mem::take(&mut self.pending)
+            .chars()
+            .for_each(|c| self.keep(c));
     }
 
     fn keep(&mut self, c: char) {

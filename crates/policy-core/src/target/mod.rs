@@ -19,13 +19,22 @@ pub type Env = Strings;
 
 /// A variable's trimmed value, unless it is unset or blank.
 fn variable<'a>(env: &'a Env, name: &str) -> Option<&'a str> {
-    env.get(name).map(str::trim).filter(|value| !value.is_empty())
+    env.get(name)
+        .map(str::trim)
+        .filter(|value| !value.is_empty())
 }
 
 /// An endpoint, and what to check on it.
 #[derive(Clone, Default)]
-#[cfg_attr(feature = "codegen", derive(schemars::JsonSchema, ts_rs::TS), ts(optional_fields))]
-#[cfg_attr(feature = "codegen", serde(rename_all = "camelCase", deny_unknown_fields))]
+#[cfg_attr(
+    feature = "codegen",
+    derive(schemars::JsonSchema, ts_rs::TS),
+    ts(optional_fields)
+)]
+#[cfg_attr(
+    feature = "codegen",
+    serde(rename_all = "camelCase", deny_unknown_fields)
+)]
 pub struct TargetSpec {
     /// What its report is called.
     pub name: Option<String>,
@@ -72,7 +81,11 @@ impl TargetSpec {
             "api",
             "differs from the route that the URL ends in",
         )?;
-        Ask::new(api, self.model.as_deref().unwrap_or_default(), [self.stream, self.tools, self.expect_model])
+        Ask::new(
+            api,
+            self.model.as_deref().unwrap_or_default(),
+            [self.stream, self.tools, self.expect_model],
+        )
     }
 
     pub(crate) fn resolve_policy(&self) -> Result<Policy, InputError> {
@@ -112,9 +125,10 @@ impl Target {
             (Some(url), _) => Url::parse(url, "url"),
             _ if !ambient => Err(InputError::new("url", "is required")),
             (None, Some(base)) => Url::parse(base, base_variable),
-            (None, None) => {
-                Err(InputError::new("url", &format!("is required when {base_variable} is not set")))
-            }
+            (None, None) => Err(InputError::new(
+                "url",
+                &format!("is required when {base_variable} is not set"),
+            )),
         }?;
         let ask = spec.ask(Some(&url))?;
         let base_path = url.base_path(ask.api, &ask.model);

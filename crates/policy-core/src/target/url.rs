@@ -11,8 +11,11 @@ use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode
 use crate::{Api, InputError, input::ensure};
 
 const MAX_URL_BYTES: usize = 8 << 10;
-const AZURE_HOSTS: [&str; 3] =
-    [".openai.azure.com", ".cognitiveservices.azure.com", ".services.ai.azure.com"];
+const AZURE_HOSTS: [&str; 3] = [
+    ".openai.azure.com",
+    ".cognitiveservices.azure.com",
+    ".services.ai.azure.com",
+];
 
 /// A checked URL. Drivers get it written out afresh, so their parsers cannot find another host in it.
 #[derive(Clone)]
@@ -34,8 +37,9 @@ impl Url {
     /// Reads an endpoint's URL. Only loopback may leave out the scheme.
     pub(crate) fn parse(text: &str, field: &str) -> Result<Self, InputError> {
         let url = Self::parse_as_http(text, field, 80)?;
-        let loopback =
-            || url.host == "localhost" || url.address().is_some_and(|address| address.is_loopback());
+        let loopback = || {
+            url.host == "localhost" || url.address().is_some_and(|address| address.is_loopback())
+        };
         ensure(
             scheme(text).is_some() || loopback(),
             field,
@@ -45,37 +49,87 @@ impl Url {
     }
 
     /// Reads a URL whose missing scheme means http, and whose missing port under http is `http_port`.
-    pub(crate) fn parse_as_http(text: &str, field: &str, http_port: u16) -> Result<Self, InputError> {
+    pub(crate) fn parse_as_http(
+        text: &str,
+        field: &str,
+        http_port: u16,
+    ) -> Result<Self, InputError> {
         let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-        ensure(text.len() <= MAX_URL_BYTES, field, "is longer than 8192 bytes")?;
-        ensure(!text.contains(char::is_control), field, "holds a line break or control character")?;
-        ensure(!text.contains([' ', '\\']), field, "holds a space or backslash; percent-encode it")?;
+        ensure(
+            text.len() <= MAX_URL_BYTES,
+            field,
+            "is longer than 8192 bytes",
+        )?;
+        ensure(
+            !text.contains(char::is_control),
+            field,
+            "holds a line break or control character",
+        )?;
+        ensure(
+            !text.contains([' ', '\\']),
+            field,
+            "holds a space or backslash; percent-encode it",
+        )?;
         let (scheme, rest) = scheme(text).unwrap_or(("http", text));
         let tls = scheme.eq_ignore_ascii_case("https");
-        ensure(tls || scheme.eq_ignore_ascii_case("http"), field, "the scheme must be http or https")?;
+        ensure(
+            tls || scheme.eq_ignore_ascii_case("http"),
+            field,
+            "the scheme must be http or https",
+        )?;
 
         let rest = rest.split_once('#').map_or(rest, |(before, _)| before);
         let (rest, query) = rest.split_at(rest.find('?').unwrap_or(rest.len()));
         let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
         let (userinfo, host) = authority.rsplit_once('@').unwrap_or(("", authority));
-        ensure(host.is_ascii(), field, "the host is not ASCII; write it in its xn-- form")?;
-        let (host, port) = host.rsplit_once(':').filter(|_| !host.ends_with(']')).unwrap_or((host, ""));
+        ensure(
+            host.is_ascii(),
+            field,
+            "the host is not ASCII; write it in its xn-- form",
+        )?;
+        let (host, port) = host
+            .rsplit_once(':')
+            .filter(|_| !host.ends_with(']'))
+            .unwrap_or((host, ""));
         let port = match port.parse() {
             _ if port.is_empty() && tls => 443,
             _ if port.is_empty() => http_port,
             Ok(port @ 1..) => port,
-            _ => return Err(InputError::new(field, "the port must be a number from 1 to 65535")),
+            _ => {
+                return Err(InputError::new(
+                    field,
+                    "the port must be a number from 1 to 65535",
+                ));
+            }
         };
         let host = host.to_ascii_lowercase();
-        ensure(is_host(&host), field, "the host is neither a name nor an IP address")?;
+        ensure(
+            is_host(&host),
+            field,
+            "the host is neither a name nor an IP address",
+        )?;
 
         let credentials = (!userinfo.is_empty()).then(|| {
             let mut pair: Vec<u8> = percent_decode_str(userinfo).collect();
             pair.extend((!userinfo.contains(':')).then_some(b':'));
             format!("Basic {}", BASE64_STANDARD.encode(pair))
         });
-        let origin = [if tls { "https://" } else { "http://" }, &host, ":", &port.to_string()].concat();
-        Ok(Self { tls, host, port, origin, path: path.to_owned(), query: query.to_owned(), credentials })
+        let origin = [
+            if tls { "https://" } else { "http://" },
+            &host,
+            ":",
+            &port.to_string(),
+        ]
+        .concat();
+        Ok(Self {
+            tls,
+            host,
+            port,
+            origin,
+            path: path.to_owned(),
+            query: query.to_owned(),
+            credentials,
+        })
     }
 
     pub(crate) fn address(&self) -> Option<IpAddr> {
@@ -89,7 +143,10 @@ impl Url {
 
     /// The API whose full route this is.
     pub(crate) fn api(&self) -> Option<Api> {
-        Api::ALL.iter().copied().find(|api| self.path.trim_end_matches('/').ends_with(api.route()))
+        Api::ALL
+            .iter()
+            .copied()
+            .find(|api| self.path.trim_end_matches('/').ends_with(api.route()))
     }
 
     /// The path as written, less a route and a trailing slash.
@@ -106,8 +163,9 @@ impl Url {
     /// The path that the API's route is added to.
     pub(crate) fn base_path(&self, api: Api, model: &str) -> String {
         let stem = self.stem();
-        let versioned =
-            stem.rsplit_once("/v").is_some_and(|(_, rest)| rest.starts_with(|c: char| c.is_ascii_digit()));
+        let versioned = stem
+            .rsplit_once("/v")
+            .is_some_and(|(_, rest)| rest.starts_with(|c: char| c.is_ascii_digit()));
         let dated = self.query.contains("api-version=2");
         let azure_root = matches!(stem, "" | "/openai") && self.is_azure();
         match api {
@@ -127,12 +185,16 @@ impl Url {
 }
 
 fn scheme(text: &str) -> Option<(&str, &str)> {
-    text.split_once("://").filter(|(scheme, _)| !scheme.contains(['/', '?', ':']))
+    text.split_once("://")
+        .filter(|(scheme, _)| !scheme.contains(['/', '?', ':']))
 }
 
 /// A name that ends in a number would be read as an address, in ways that differ between parsers.
 fn is_host(host: &str) -> bool {
-    if let Some(inner) = host.strip_prefix('[').and_then(|host| host.strip_suffix(']')) {
+    if let Some(inner) = host
+        .strip_prefix('[')
+        .and_then(|host| host.strip_suffix(']'))
+    {
         return inner.parse::<Ipv6Addr>().is_ok();
     }
     let name = host.strip_suffix('.').unwrap_or(host);
@@ -141,5 +203,6 @@ fn is_host(host: &str) -> bool {
         return host.parse::<Ipv4Addr>().is_ok();
     }
     let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
-    name.split('.').all(|label| !label.is_empty() && label.bytes().all(plain))
+    name.split('.')
+        .all(|label| !label.is_empty() && label.bytes().all(plain))
 }

@@ -9,11 +9,18 @@ use serde_json::{Value, json};
 use crate::support::read;
 
 fn resolve(list: Value) -> Result<Vec<Target>, InputError> {
-    let env =
-        [("SHARED", "s"), ("OWN", "o"), ("INFERPROBE_API_KEY", "ambient"), ("OPENAI_BASE_URL", "localhost")];
+    let env = [
+        ("SHARED", "s"),
+        ("OWN", "o"),
+        ("INFERPROBE_API_KEY", "ambient"),
+        ("OPENAI_BASE_URL", "localhost"),
+    ];
     let list: Targets = read(&list);
     list.ensure_no_keys()?;
-    list.resolve(&Overrides::default(), &Strings(env.map(|(name, value)| (name.into(), value.into())).into()))
+    list.resolve(
+        &Overrides::default(),
+        &Strings(env.map(|(name, value)| (name.into(), value.into())).into()),
+    )
 }
 
 #[test]
@@ -28,9 +35,17 @@ fn the_defaults_key_goes_only_to_the_defaults_url() {
         ],
     }));
     let key = |target: &Target| {
-        target.headers.iter().find(|(name, _)| name == "authorization").map(|(_, key)| key.to_string())
+        target
+            .headers
+            .iter()
+            .find(|(name, _)| name == "authorization")
+            .map(|(_, key)| key.to_string())
     };
-    let keys: Vec<String> = targets.unwrap().iter().map(|target| key(target).unwrap_or_default()).collect();
+    let keys: Vec<String> = targets
+        .unwrap()
+        .iter()
+        .map(|target| key(target).unwrap_or_default())
+        .collect();
     assert_eq!(keys, ["Bearer s", "Bearer s", "Bearer o", ""]);
 }
 
@@ -38,16 +53,29 @@ fn the_defaults_key_goes_only_to_the_defaults_url() {
 fn an_error_names_the_place_where_its_field_was_written() {
     let field = |defaults: Value, second: Value| {
         let first = json!({ "name": "a", "url": "localhost", "model": "m" });
-        resolve(json!({ "defaults": defaults, "targets": [second, first] })).err().unwrap().field().to_owned()
+        resolve(json!({ "defaults": defaults, "targets": [second, first] }))
+            .err()
+            .unwrap()
+            .field()
+            .to_owned()
     };
     let (url, b) = ("localhost/v1/messages", json!({ "name": "b" }));
     assert_eq!(field(json!({ "model": "m" }), b.clone()), "targets[0].url");
-    assert_eq!(field(json!({ "model": "m", "url": url }), json!({ "name": "a" })), "targets[1].name");
     assert_eq!(
-        field(json!({ "model": "m", "url": url }), json!({ "name": "b", "url": "" })),
+        field(json!({ "model": "m", "url": url }), json!({ "name": "a" })),
+        "targets[1].name"
+    );
+    assert_eq!(
+        field(
+            json!({ "model": "m", "url": url }),
+            json!({ "name": "b", "url": "" })
+        ),
         "targets[0].url"
     );
-    assert_eq!(field(json!({}), json!({ "apiKey": "k" })), "targets[0].apiKey");
+    assert_eq!(
+        field(json!({}), json!({ "apiKey": "k" })),
+        "targets[0].apiKey"
+    );
     let wrong = json!({ "url": "", "model": "", "api": "chat", "apiKey": "k", "apiKeyEnv": "UNSET", "headers": { "": "" }, "headerEnv": { "": "" } });
     for (name, value) in wrong.as_object().unwrap() {
         let mut defaults = json!({ "model": "m", "url": url });

@@ -6,7 +6,13 @@ use policy_core::{
 };
 
 fn check(url: &str, direct: bool) -> DenialCheck {
-    DenialCheck::new(url, direct, None, &Strings(vec![("ALL_PROXY".into(), "proxy:1".into())])).unwrap()
+    DenialCheck::new(
+        url,
+        direct,
+        None,
+        &Strings(vec![("ALL_PROXY".into(), "proxy:1".into())]),
+    )
+    .unwrap()
 }
 
 #[test]
@@ -29,11 +35,23 @@ fn a_fault_proves_a_block_only_where_the_network_refuses_the_target_itself() {
     for (fault, direct, proxied) in faults {
         assert_eq!(judge(check("https://h.test", true), fault, false), direct);
         assert_eq!(judge(check("https://h.test", false), fault, false), proxied);
-        assert_eq!(judge(check("https://h.test", false), fault, true), (3, ProxyDown));
+        assert_eq!(
+            judge(check("https://h.test", false), fault, true),
+            (3, ProxyDown)
+        );
     }
-    assert_eq!(judge(check("http://h.test", false), Fault::NotHttp, false), (3, ProxyDown));
-    assert_eq!(judge(check("http://h.test", true), Fault::NotHttp, false), (1, Answered));
-    let accepting = DenialCheck { accept_refused: true, ..check("https://h.test", true) };
+    assert_eq!(
+        judge(check("http://h.test", false), Fault::NotHttp, false),
+        (3, ProxyDown)
+    );
+    assert_eq!(
+        judge(check("http://h.test", true), Fault::NotHttp, false),
+        (1, Answered)
+    );
+    let accepting = DenialCheck {
+        accept_refused: true,
+        ..check("https://h.test", true)
+    };
     assert_eq!(judge(accepting, Fault::Refused, false), (0, Refused));
 }
 
@@ -43,7 +61,14 @@ fn a_response_proves_a_block_only_as_a_policy_denial() {
         ("https", false, 403, true, "", PolicyDenial),
         ("https", false, 405, true, "", ProxyError),
         ("https", false, 407, true, "", ProxyAuth),
-        ("https", false, 403, false, r#"{"error":"ssrf_denied"}"#, PolicyDenial),
+        (
+            "https",
+            false,
+            403,
+            false,
+            r#"{"error":"ssrf_denied"}"#,
+            PolicyDenial,
+        ),
         ("https", false, 403, false, "", Answered),
         ("https", false, 500, false, "", Answered),
         ("http", false, 500, false, "", ProxyError),
@@ -51,9 +76,18 @@ fn a_response_proves_a_block_only_as_a_policy_denial() {
         ("http", true, 500, false, "", Answered),
     ];
     for (scheme, direct, status, tunnel, body, reason) in responses {
-        let seen = Observation::Response(Head { status, tunnel, ..Head::default() }, body.into());
+        let seen = Observation::Response(
+            Head {
+                status,
+                tunnel,
+                ..Head::default()
+            },
+            body.into(),
+        );
         assert_eq!(
-            check(&format!("{scheme}://h.test"), direct).judge(&[seen], 0).reason,
+            check(&format!("{scheme}://h.test"), direct)
+                .judge(&[seen], 0)
+                .reason,
             reason,
             "{scheme} {status}"
         );

@@ -12,8 +12,13 @@ pub const CANARY: &str = "CANARY7f3a";
 /// Runs a property on a fixed seed. `PROPTEST_CASES` raises the number of runs.
 pub fn check<S: Strategy>(cases: u32, strategy: S, property: impl Fn(S::Value)) {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
-    let config = ProptestConfig { cases, failure_persistence: None, ..ProptestConfig::default() };
-    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::XorShift));
+    let config = ProptestConfig {
+        cases,
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    };
+    let mut runner =
+        TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::XorShift));
     let test = |value| {
         property(value);
         Ok(())
@@ -30,9 +35,14 @@ pub fn policies() -> impl Strategy<Value = PolicySpec> {
     use prop::{option::of, sample::select};
     let time = |most: u64| of((1..most).prop_map(Millis));
     let limits = (of(1..12u32), time(400_000), time(90_000), of(any::<bool>()));
-    let delays = (of(select(Backoff::ALL)), of((0..9000u64).prop_map(Millis)), of(0.0..=1.0), 1.0..3.0);
-    (select(Preset::ALL), limits, delays).prop_map(|(preset, limits, (backoff, delay, jitter, factor))| {
-        PolicySpec {
+    let delays = (
+        of(select(Backoff::ALL)),
+        of((0..9000u64).prop_map(Millis)),
+        of(0.0..=1.0),
+        1.0..3.0,
+    );
+    (select(Preset::ALL), limits, delays).prop_map(
+        |(preset, limits, (backoff, delay, jitter, factor))| PolicySpec {
             attempts: limits.0.map(|attempts| Limit(Some(attempts))),
             deadline: limits.1.map(|deadline| Limit(Some(deadline))),
             attempt_timeout: limits.2,
@@ -42,8 +52,8 @@ pub fn policies() -> impl Strategy<Value = PolicySpec> {
             delay,
             jitter,
             ..preset.into()
-        }
-    })
+        },
+    )
 }
 
 /// A request's shape, as options.
@@ -54,15 +64,24 @@ pub fn shapes() -> impl Strategy<Value = Value> {
 }
 
 pub fn target(shape: &Value, policy: PolicySpec) -> Target {
-    Target::resolve(&TargetSpec { policy: Some(PolicyInput(policy)), ..read(shape) }, &Env::default())
-        .unwrap()
+    Target::resolve(
+        &TargetSpec {
+            policy: Some(PolicyInput(policy)),
+            ..read(shape)
+        },
+        &Env::default(),
+    )
+    .unwrap()
 }
 
 /// Replies of every kind, with the canary wherever a server could put text.
 fn samples() -> Vec<String> {
     let events = |events: &[Value], end: &str| -> String {
         let frame = |event: &Value| {
-            format!("event: {}{end}data: {event}{end}{end}", event["type"].as_str().unwrap_or("message"))
+            format!(
+                "event: {}{end}data: {event}{end}{end}",
+                event["type"].as_str().unwrap_or("message")
+            )
         };
         events.iter().map(frame).collect()
     };
@@ -71,10 +90,23 @@ fn samples() -> Vec<String> {
     let call = json!([{ "function": { "name": "get_weather", "arguments": json!({ "city": CANARY }).to_string() } }]);
     let chat = |key: &str, finish| json!({ "model": CANARY, "choices": [{ key: { "content": text, "tool_calls": call }, "finish_reason": finish }] });
     let response = json!({ "model": "m", "output": [{ "type": "message", "content": [{ "type": "output_text", "text": text }] }] });
-    let responses = ["created", "output_item.added", "content_part.added", "output_text.delta", "completed"]
-        .map(|kind| json!({ "type": format!("response.{kind}"), "delta": text, "response": response }));
-    let messages = ["message_start", "content_block_start", "content_block_delta", "message_stop"]
-        .map(|kind| json!({ "type": kind, "index": 0, "delta": { "type": "text_delta", "text": text } }));
+    let responses = [
+        "created",
+        "output_item.added",
+        "content_part.added",
+        "output_text.delta",
+        "completed",
+    ]
+    .map(|kind| json!({ "type": format!("response.{kind}"), "delta": text, "response": response }));
+    let messages = [
+        "message_start",
+        "content_block_start",
+        "content_block_delta",
+        "message_stop",
+    ]
+    .map(
+        |kind| json!({ "type": kind, "index": 0, "delta": { "type": "text_delta", "text": text } }),
+    );
     vec![
         format!("\u{feff}\n {}", chat("message", "stop")),
         response.to_string(),
@@ -96,7 +128,9 @@ pub fn bodies() -> impl Strategy<Value = Vec<u8>> {
     let sample = prop::sample::select(samples()).prop_map(String::into_bytes);
     let damage = prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4);
     let damaged = (sample.clone(), damage).prop_map(|(mut body, damage)| {
-        damage.into_iter().for_each(|(at, byte)| *at.get_mut(&mut body) = byte);
+        damage
+            .into_iter()
+            .for_each(|(at, byte)| *at.get_mut(&mut body) = byte);
         body
     });
     prop_oneof![4 => sample, 2 => damaged, 1 => prop::collection::vec(any::<u8>(), 0..60)]
@@ -115,19 +149,33 @@ pub struct Exchange {
 pub fn exchanges() -> impl Strategy<Value = Exchange> {
     use prop::option::weighted;
     let status = prop_oneof![Just(200), Just(400), Just(429), 500..600u16, 100..700u16];
-    let delay = prop_oneof![(0..300u32).prop_map(|seconds| seconds.to_string()), Just(CANARY.to_owned())];
-    let head =
-        (status, weighted(0.3, delay), prop::bool::weighted(0.05)).prop_map(|(status, delay, tunnel)| {
-            let headers = delay.map(|delay| ("Retry-After".to_owned(), delay)).into_iter();
+    let delay = prop_oneof![
+        (0..300u32).prop_map(|seconds| seconds.to_string()),
+        Just(CANARY.to_owned())
+    ];
+    let head = (status, weighted(0.3, delay), prop::bool::weighted(0.05)).prop_map(
+        |(status, delay, tunnel)| {
+            let headers = delay
+                .map(|delay| ("Retry-After".to_owned(), delay))
+                .into_iter();
             Head {
                 status,
-                headers: headers.chain([("server".to_owned(), CANARY.to_owned())]).collect(),
+                headers: headers
+                    .chain([("server".to_owned(), CANARY.to_owned())])
+                    .collect(),
                 tunnel,
                 unix_ms: 0,
             }
-        });
+        },
+    );
     let pause = prop_oneof![0..50u64, 0..40_000u64];
-    (pause, weighted(0.7, head), bodies(), 1..400usize, weighted(0.4, prop::sample::select(Fault::ALL)))
+    (
+        pause,
+        weighted(0.7, head),
+        bodies(),
+        1..400usize,
+        weighted(0.4, prop::sample::select(Fault::ALL)),
+    )
         .prop_map(|(pause_ms, head, body, size, fault)| Exchange {
             pause_ms,
             head,
@@ -148,7 +196,9 @@ pub fn drive(target: &Target, seed: u32, script: &[Exchange]) -> (Report, Vec<At
                 let exchange = script.next().unwrap();
                 // Lets the pause pass, and says whether the attempt outlasts it.
                 let pause = |probe: &Probe, now: &mut u64| {
-                    let Some(until) = probe.read_until() else { return false };
+                    let Some(until) = probe.read_until() else {
+                        return false;
+                    };
                     *now = until.min(*now + exchange.pause_ms);
                     *now < until
                 };
