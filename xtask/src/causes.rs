@@ -1,6 +1,6 @@
 //! The docs' page of causes.
 
-use policy_core::{Cause, Class, Decision, Explanation, Treatment, Warning};
+use policy_core::{Audience, Cause, Class, Decision, Explanation, Notice, Treatment, explain};
 
 pub fn page() -> String {
     let mut page = String::from(
@@ -12,14 +12,16 @@ pub fn page() -> String {
         page += &format!("\n## Class `{}`\n\n{}\n\n", class.name(), class.meaning());
         page += "| Cause | Meaning | `smoke` | `wait` | Next step |\n|---|---|---|---|---|\n";
         for &cause in Cause::ALL.iter().filter(|cause| cause.class() == class) {
-            let Explanation { smoke, wait, .. } = Some(cause).into();
+            let Explanation {
+                smoke, wait, hint, ..
+            } = explain(cause.name(), Audience::Cli).expect("a cause is a name");
             let [smoke, wait] =
                 [smoke, wait].map(|treatment| treatment.map_or("", Treatment::meaning));
             page += &format!(
                 "| `{}` | {} | {smoke} | {wait} | {} |\n",
                 cause.name(),
                 cause.meaning(),
-                cause.hint()
+                hint.unwrap_or_default()
             );
         }
     }
@@ -38,7 +40,7 @@ pub fn page() -> String {
         );
     }
     page += "\n## Warnings\n\n| Warning | Meaning |\n|---|---|\n";
-    for warning in Warning::ALL {
+    for warning in Notice::ALL {
         page += &format!("| `{}` | {} |\n", warning.name(), warning.meaning());
     }
     page

@@ -1,6 +1,6 @@
 //! `policy-core` for WebAssembly. Errors are thrown as the JSON of an `InputError`.
 
-use policy_core::{InputError, api, to_json};
+use policy_core::{InputError, batch, ffi, to_json};
 use wasm_bindgen::prelude::*;
 
 /// Smaller and faster than the standard library's.
@@ -12,32 +12,53 @@ fn thrown(error: InputError) -> JsError {
     JsError::new(&to_json(&error))
 }
 
-/// See [`api::call`].
+/// See [`ffi::call`].
 #[wasm_bindgen]
 pub fn call(name: &str, json: &str) -> Result<String, JsError> {
-    api::call(name, json).map_err(thrown)
+    ffi::call(name, json).map_err(thrown)
 }
 
-/// See [`api::Machine::open`].
+/// See [`ffi::Job::new`].
 #[wasm_bindgen]
-pub fn open(json: &str, many: bool, seed: u32) -> Result<Vec<Machine>, JsError> {
-    let machines = api::Machine::open(json, many, seed).map_err(thrown)?;
-    Ok(machines.into_iter().map(Machine).collect())
+pub fn open(name: &str, json: &str) -> Result<Job, JsError> {
+    ffi::Job::new(name, json).map(Job).map_err(thrown)
 }
 
-/// See [`api::Machine`].
+/// See [`ffi::Job`].
 #[wasm_bindgen]
-pub struct Machine(api::Machine);
+pub struct Job(ffi::Job);
+
+#[wasm_bindgen]
+impl Job {
+    /// How many targets there are.
+    pub fn size(&self) -> usize {
+        self.0.targets.len()
+    }
+
+    /// How many to probe at once, in a process that may open `free_files` more files.
+    pub fn concurrency(&self, free_files: Option<u32>) -> u32 {
+        batch::affordable(self.0.concurrency, free_files.map_or(u64::MAX, u64::from))
+    }
+
+    /// See [`ffi::Job::machine`].
+    pub fn machine(&self, index: u32, seed: u32) -> Result<Machine, JsError> {
+        self.0.machine(index, seed).map(Machine).map_err(thrown)
+    }
+}
+
+/// See [`policy_core::Machine`].
+#[wasm_bindgen]
+pub struct Machine(policy_core::Machine);
 
 #[wasm_bindgen]
 impl Machine {
-    /// See [`api::Machine::call`].
+    /// See [`ffi::call_machine`].
     pub fn call(&mut self, name: &str, now: f64, json: &str) -> Result<String, JsError> {
-        self.0.call(name, now, json).map_err(thrown)
+        ffi::call_machine(&mut self.0, name, now, json).map_err(thrown)
     }
 
-    /// See [`api::Machine::body`].
+    /// See [`ffi::handle_body`].
     pub fn body(&mut self, now: f64, bytes: &[u8]) -> Result<Option<f64>, JsError> {
-        self.0.body(now, bytes).map_err(thrown)
+        ffi::handle_body(&mut self.0, now, bytes).map_err(thrown)
     }
 }

@@ -16,13 +16,8 @@ fn budgets_are_counted_in_64_bits() {
 
 #[wasm_bindgen_test]
 fn a_machine_judges_a_stream_a_byte_at_a_time() {
-    let mut machine = open(
-        r#"[{"url":"localhost","model":"m","stream":true}]"#,
-        false,
-        0,
-    )
-    .unwrap()
-    .remove(0);
+    let options = r#"[{"url":"localhost","model":"m","stream":true}]"#;
+    let mut machine = open("check", options).unwrap().machine(0, 0).unwrap();
     machine.call("poll", 0.0, "[]").unwrap();
     machine.call("head", 5.0, "[200,{},false,0]").unwrap();
     let stream = b"data: {\"choices\":[{\"delta\":{\"content\":\"PONG\"}}]}\n\ndata: [DONE]\n\n";

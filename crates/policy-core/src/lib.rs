@@ -1,55 +1,75 @@
 //! Every rule of inferprobe, with no socket, file, clock, environment or randomness.
 //!
-//! [`Target::resolve`] turns options and an environment map into a request, a route and a policy.
-//! [`Probe`] is the state machine: a driver calls [`Probe::poll`] to learn what to do next, and the
-//! `handle_*` methods to say what happened, passing the time in. [`simulate()`] drives that same
-//! machine on a virtual clock, and [`api::call`] offers the pure functions to other languages.
+//! [`Target::resolve`] turns options and a [`Host`] into something that is ready to run. [`Machine`]
+//! runs it: a driver calls [`Machine::poll`] to learn what to do next, and the `handle_*` methods to
+//! say what happened, passing the time in. [`simulate()`] drives that same machine on a virtual clock,
+//! and [`ffi`] offers all of it to other languages.
 //!
-//! Nothing that this crate returns for output holds text from a server, a key, a header value, or
-//! a URL's userinfo or query.
+//! Nothing that this crate returns for output holds a key, a header value, a URL's userinfo or query,
+//! or any text from a server but a model's id.
 #![forbid(unsafe_code)]
 
+// Each module uses only those above it.
 #[macro_use]
 mod names;
 
-pub mod api;
-pub mod batch;
-mod cause;
-mod classify;
-pub mod curl;
-mod decision;
-pub mod denial;
-mod duration;
-mod explain;
-mod fault;
 mod input;
 mod json;
-mod machine;
-pub mod openclaw;
+
+mod http;
+
+mod diagnose;
+
 mod policy;
+mod route;
+
+mod dialect;
+
+mod config;
 mod reply;
 mod report;
-mod request;
-pub mod sandbox;
-mod scenario;
-mod simulate;
-mod target;
 
-pub use cause::{Cause, Class};
-pub use classify::{Classification, Reaction, classify, parse_pasted};
-pub use decision::Decision;
-pub use duration::{Millis, format_ms, seconds};
-pub use explain::{Explanation, Treatment, explain};
-pub use fault::Fault;
-pub use input::{
-    FromJson, InputError, MAX_INPUT_BYTES, Strings, is_same_field, line_at, parse_json,
+mod flow;
+
+mod machine;
+
+mod explain;
+mod integrations;
+mod simulate;
+
+pub mod ffi;
+
+pub use config::{
+    Checks, DenialSpec, ExtraBody, Host, Overrides, Target, TargetSpec, Targets, Task, batch,
 };
-pub use json::{Json, MAX_DEPTH, to_json};
-pub use machine::{Probe, Step};
-pub use policy::{Backoff, Budget, Limit, Policy, PolicyInput, PolicySpec, Preset};
-pub use reply::{Head, MAX_DOCUMENT_BYTES, MAX_STREAM_BYTES};
-pub use report::{Attempt, FIRST_FOLDED, Hop, Progress, READY_MARKER, Report, Verdict, Warning};
-pub use request::{Api, Ask};
-pub use scenario::{Body, Reply, Scenario};
-pub use simulate::{Recovery, Simulation, simulate, sweep};
-pub use target::{Auth, Env, Header, Proxy, Route, Target, TargetSpec, Trust};
+pub use diagnose::{
+    Audience, Cause, Class, ConfigField, Defect, Detail, Failure, Fault, Fix, Hop, KeySource,
+    Notice, Reason, Severity, Warning,
+};
+pub use dialect::{Api, chat::Feature};
+pub use explain::{Explanation, Kind, Treatment, explain, search};
+pub use flow::Request;
+pub use http::{Head, Header, Method};
+#[cfg(feature = "files")]
+pub use input::Document;
+pub use input::{
+    InputError, Layer, MAX_DEPTH, MAX_INPUT_BYTES, Millis, Strings, bounded_tree, format_ms,
+    read_json, seconds,
+};
+pub use integrations::{curl, openclaw, sandbox};
+pub use json::to_json;
+pub use machine::{Machine, Step};
+pub use policy::{
+    Backoff, Budget, Decision, Limit, Policy, PolicyInput, PolicySpec, Preset, READY_MARKER,
+    Verdict,
+};
+pub use reply::{MAX_DOCUMENT_BYTES, MAX_STREAM_BYTES};
+pub use report::{
+    Attempt, DenialReason, DenialReport, DenialRoute, DenialVerdict, FIRST_FOLDED, Model, Outcome,
+    Progress, Report, StepName, StepResult, models_matching, parse_report,
+};
+pub use route::{Auth, Env, Identity, Login, Proxy, Route, Trust};
+pub use simulate::{
+    Body, Classification, Reaction, Recovery, Reply, Scenario, Simulation, classify, parse_pasted,
+    simulate, sweep,
+};

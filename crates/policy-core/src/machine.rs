@@ -1,20 +1,32 @@
-//! The probe state machine. Every time is in milliseconds since the run began.
+//! The state machine: attempts and time. Every time is in milliseconds since the run began.
+
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use crate::{
-    Ask, Attempt, Cause, Class, Decision, FIRST_FOLDED, Fault, Head, Hop, Policy, Progress, Report,
-    Target, Verdict, Warning,
-    reply::{Finding, Reader},
+    config::Target,
+    diagnose::{Cause, Failure, Fault, Problem, Warning},
+    flow::{self, Flow, Next, Request, Tally, report_of},
+    http::Head,
+    policy::{Decision, Moment, Ruling, Verdict},
+    reply::{Reader, Reading, Response},
+    report::{Attempt, AttemptLog, Outcome, Progress, StepName},
 };
 
+/// The most that a look at metadata may take; it also gets no more than a quarter of the time left.
+const GLANCE_MS: u64 = 5000;
+
 /// What the driver does next.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, PartialEq, Serialize)]
 #[serde(tag = "do", rename_all = "camelCase", rename_all_fields = "camelCase")]
 #[cfg_attr(feature = "codegen", derive(ts_rs::TS))]
 pub enum Step {
-    /// Send the request, and report what comes of it.
+    /// Send the request on a new connection, and report what comes of it.
     Send {
+        /// What to send, and by which way.
+        #[serde(flatten)]
+        request: Request,
         /// When to give up and poll again.
         until_ms: u64,
     },
@@ -31,191 +43,167 @@ pub enum Step {
     /// The run is over.
     Finished {
         /// Its result.
-        report: Box<Report>,
+        report: Outcome,
     },
 }
 
 #[derive(Clone)]
 enum Phase {
+    /// The next attempt may start at this time.
     Due {
         at: u64,
     },
-    Open {
-        since: u64,
-        limit: u64,
-        reader: Option<Box<Reader>>,
-    },
+    Open(Box<OpenAttempt>),
     Over {
         at: u64,
         verdict: Verdict,
     },
 }
 
-/// One run against one endpoint. Events that come when no attempt is open are ignored.
 #[derive(Clone)]
-pub struct Probe {
-    name: Option<String>,
-    ask: Ask,
-    policy: Policy,
-    seed: u32,
-    proxied: bool,
-    phase: Phase,
-    timeout_ms: u64,
-    made: u32,
-    attempts: Vec<Attempt>,
-    /// What the report will tell of: the last attempt that the deadline did not cut short.
-    standing: Finding,
-    warnings: Vec<Warning>,
-    untaken: Option<Progress>,
+struct OpenAttempt {
+    since: u64,
+    limit: u64,
+    /// The deadline has brought `limit` forward.
+    is_clipped: bool,
+    tally: Tally,
+    step: Option<StepName>,
+    /// `None` between two requests.
+    exchange: Option<Exchange>,
 }
 
-impl Probe {
-    /// A run against `target`, whose jitter follows from `seed`.
+/// One request that is on its way.
+#[derive(Clone)]
+struct Exchange {
+    since: u64,
+    limit: u64,
+    reading: Reading,
+    /// `None` until the head has come.
+    reader: Option<Reader>,
+}
+
+/// One run against one endpoint. Events that come when no request is open are ignored.
+#[derive(Clone)]
+pub struct Machine {
+    target: Arc<Target>,
+    flow: Box<dyn Flow>,
+    seed: u32,
+    phase: Phase,
+    attempt_timeout_ms: u64,
+    log: AttemptLog,
+    /// What the report will tell of: the problem of the last attempt that the deadline did not cut short.
+    problem: Option<Problem>,
+    /// How many attempts in a row have had that problem's reason.
+    streak: u32,
+    warnings: Vec<Warning>,
+    progress: Option<Progress>,
+}
+
+impl Machine {
+    /// A run of the target's task, whose jitter follows from `seed`.
     pub fn new(target: &Target, seed: u32) -> Self {
-        let probe = Self::from_parts(
-            target.ask.clone(),
-            target.policy.clone(),
-            target.route.proxy.is_some(),
-            seed,
-        );
+        let target = Arc::new(target.clone());
         Self {
-            name: target.name.clone(),
-            ..probe
-        }
-    }
-
-    pub(crate) fn from_parts(ask: Ask, policy: Policy, proxied: bool, seed: u32) -> Self {
-        Self {
-            timeout_ms: policy.attempt_timeout_ms,
-            name: None,
-            ask,
-            policy,
+            flow: flow::start(target.clone(), seed),
+            attempt_timeout_ms: target.policy.attempt_timeout_ms,
+            target,
             seed,
-            proxied,
             phase: Phase::Due { at: 0 },
-            made: 0,
-            attempts: Vec::new(),
-            standing: Finding::default(),
+            log: AttemptLog::default(),
+            problem: None,
+            streak: 0,
             warnings: Vec::new(),
-            untaken: None,
+            progress: None,
         }
     }
 
-    /// Says what to do at `now`. An open attempt whose time has run out is judged first.
+    /// Says what to do at `now`. An open request whose time has run out is judged first.
     pub fn poll(&mut self, now: u64) -> Step {
         if self.read_until().is_some_and(|until| now >= until) {
-            self.handle_fault(now, Fault::Timeout, false);
+            self.handle_fault(now, Fault::Timeout.into());
         }
         if let Some(until_ms) = self.read_until() {
             return Step::Read { until_ms };
         }
         match self.phase {
-            Phase::Due { at } if now < at => Step::Sleep { until_ms: at },
-            // The first attempt is always made, so that every report has a cause.
-            Phase::Due { .. } if now < self.policy.deadline_ms || self.made == 0 => {
-                let limit = now
-                    .saturating_add(self.timeout_ms)
-                    .min(self.policy.deadline_ms);
-                self.phase = Phase::Open {
-                    since: now,
-                    limit,
-                    reader: None,
-                };
-                Step::Send { until_ms: limit }
-            }
             Phase::Over { .. } => Step::Finished {
-                report: Box::new(self.report(now)),
+                report: self.outcome(now),
             },
-            _ => {
-                self.phase = Phase::Over {
-                    at: now,
-                    verdict: Verdict::NotReady,
-                };
-                self.poll(now)
-            }
+            Phase::Due { at } if now < at => Step::Sleep { until_ms: at },
+            Phase::Due { .. } => self.begin_attempt(now),
+            Phase::Open(_) => self.send(now),
         }
     }
 
-    /// The JSON body to send for the open attempt.
-    pub fn request_body(&self) -> String {
-        self.ask.body()
+    /// The request that is open, or else the next.
+    pub fn request(&self) -> Request {
+        self.flow.plan().request
     }
 
-    /// How long the open attempt may still read, or `None` once it is judged.
+    /// How long the open request may still read, or `None` once it is judged.
     pub fn read_until(&self) -> Option<u64> {
-        let Phase::Open { limit, reader, .. } = &self.phase else {
+        let Phase::Open(attempt) = &self.phase else {
             return None;
         };
-        Some(
-            reader
-                .as_ref()
-                .and_then(|reader| reader.patience())
-                .map_or(*limit, |until| until.min(*limit)),
-        )
+        let exchange = attempt.exchange.as_ref()?;
+        let patience = exchange.reader.as_ref().and_then(Reader::patience);
+        Some(patience.map_or(exchange.limit, |ms| exchange.limit.min(exchange.since + ms)))
     }
 
     /// The response's head has come.
     pub fn handle_head(&mut self, now: u64, head: Head) {
-        if let Phase::Open {
-            reader: reader @ None,
-            ..
-        } = &mut self.phase
+        if let Some(exchange) = self.exchange()
+            && exchange.reader.is_none()
         {
-            *reader = Some(Box::new(Reader::new(head, now)));
+            let elapsed = now.saturating_sub(exchange.since);
+            exchange.reader = Some(Reader::new(exchange.reading.clone(), head, elapsed));
+            // The head alone may be all that is wanted.
+            self.handle_body(now, &[]);
         }
     }
 
     /// More of the body has come.
     pub fn handle_body(&mut self, now: u64, bytes: &[u8]) {
-        let Phase::Open {
+        let Some(Exchange {
+            since,
             limit,
             reader: Some(reader),
             ..
-        } = &mut self.phase
+        }) = self.exchange()
         else {
             return;
         };
-        if let Some(finding) = reader.push(&self.ask, bytes, now) {
-            self.settle(now, finding);
-        } else if now >= *limit {
+        let is_late = now >= *limit;
+        if let Some(response) = reader.push(bytes, now.saturating_sub(*since)) {
+            self.handle_response(now, response);
+        } else if is_late {
             // A server that never pauses must not keep the driver from its timer.
-            self.handle_fault(now, Fault::Timeout, false);
+            self.handle_fault(now, Fault::Timeout.into());
         }
     }
 
     /// The body has ended cleanly.
     pub fn handle_end(&mut self, now: u64) {
-        self.close(now, None, false);
+        self.close(now, None);
     }
 
-    /// The transport has failed; `at_proxy` if that was on the way to the proxy or in opening its tunnel.
-    pub fn handle_fault(&mut self, now: u64, fault: Fault, at_proxy: bool) {
-        self.close(now, Some(fault), fault.is_at_proxy(at_proxy, self.proxied));
+    /// The transport has failed.
+    pub fn handle_fault(&mut self, now: u64, failure: Failure) {
+        // With a proxy in the way, the only socket that is ever opened is the proxy's.
+        let is_the_proxys = self.target.route.proxy.is_some() && failure.fault.before_connection();
+        self.close(
+            now,
+            Some(if is_the_proxys {
+                Failure::at_proxy(failure.fault)
+            } else {
+                failure
+            }),
+        );
     }
 
     /// The attempt that ended since the last call, if one did.
     pub fn take_progress(&mut self) -> Option<Progress> {
-        self.untaken.take()
-    }
-
-    /// The run's report. Before the run is over, it tells what is known and is marked as interrupted.
-    pub fn report(&self, now: u64) -> Report {
-        let (elapsed_ms, verdict, interrupted) = match self.phase {
-            Phase::Over { at, verdict } => (at, verdict, false),
-            _ => (now, Verdict::NotReady, true),
-        };
-        let last = &self.standing;
-        let report = Report {
-            name: self.name.clone(),
-            elapsed_ms,
-            attempts: self.attempts.clone(),
-            hop: last.at_proxy.then_some(Hop::Proxy),
-            pong: last.pong,
-            warnings: self.warnings.clone(),
-            interrupted,
-            ..Report::new(verdict, last.cause)
-        };
-        report.hinted()
+        self.progress.take()
     }
 
     /// Adds a warning to the report.
@@ -223,117 +211,180 @@ impl Probe {
         self.warnings.push(warning);
     }
 
-    fn close(&mut self, now: u64, fault: Option<Fault>, at_proxy: bool) {
-        let finding = match &mut self.phase {
-            Phase::Open {
-                reader: Some(reader),
-                ..
-            } => reader.finish(&self.ask, fault, now),
-            Phase::Open { .. } => Finding::of_fault(fault.unwrap_or(Fault::Lost), at_proxy),
-            _ => return,
+    /// The run's result. Before the run is over, it tells what is known and is marked as interrupted.
+    pub fn outcome(&self, now: u64) -> Outcome {
+        let (elapsed_ms, verdict) = match self.phase {
+            Phase::Over { at, verdict } => (at, verdict),
+            Phase::Due { .. } | Phase::Open(_) => (now, Verdict::NotReady),
         };
-        self.settle(now, finding);
+        let mut report = report_of(&self.target, verdict, self.problem);
+        report.name = self.target.name.clone();
+        report.elapsed_ms = elapsed_ms;
+        report.attempts = self.log.entries.clone();
+        report.interrupted = !matches!(self.phase, Phase::Over { .. });
+        report.warn(self.warnings.iter().copied());
+        let mut outcome = self.flow.outcome(report);
+        if let Outcome::Report(report) = &mut outcome {
+            report.advise(self.target.audience);
+        }
+        outcome
     }
 
-    /// Closes the open attempt with `finding`, and decides what follows.
-    pub(crate) fn settle(&mut self, now: u64, finding: Finding) {
-        let Phase::Open { since, limit, .. } = self.phase else {
+    fn exchange(&mut self) -> Option<&mut Exchange> {
+        let Phase::Open(attempt) = &mut self.phase else {
+            return None;
+        };
+        attempt.exchange.as_mut()
+    }
+
+    /// What the open request's response will be read for.
+    pub(crate) fn reading(&mut self) -> Option<&Reading> {
+        Some(&self.exchange()?.reading)
+    }
+
+    fn begin_attempt(&mut self, now: u64) -> Step {
+        // The first attempt is always made, so that every report has a cause.
+        if now >= self.target.policy.deadline_ms && self.log.made > 0 {
+            self.phase = Phase::Over {
+                at: now,
+                verdict: Verdict::NotReady,
+            };
+            return self.poll(now);
+        }
+        self.phase = Phase::Open(Box::new(OpenAttempt {
+            since: now,
+            limit: now,
+            is_clipped: false,
+            tally: Tally::default(),
+            step: None,
+            exchange: None,
+        }));
+        self.send(now)
+    }
+
+    /// Makes the attempt's next request, if there is time for one.
+    fn send(&mut self, now: u64) -> Step {
+        let Phase::Open(attempt) = &mut self.phase else {
+            return self.poll(now);
+        };
+        let is_first = attempt.tally.requests == 0;
+        if is_first || self.flow.times_each_request() {
+            let full = now.saturating_add(self.attempt_timeout_ms);
+            attempt.limit = full.min(self.target.policy.deadline_ms);
+            attempt.is_clipped = attempt.limit < full;
+        }
+        attempt.step = self.flow.step();
+        if !is_first && now >= attempt.limit {
+            self.end_attempt(now, self.flow.out_of_time());
+            return self.poll(now);
+        }
+        let plan = self.flow.plan();
+        let glance_ms = GLANCE_MS.min(attempt.limit.saturating_sub(now).div_ceil(4));
+        let until_ms = if plan.is_glance {
+            attempt.limit.min(now + glance_ms)
+        } else {
+            attempt.limit
+        };
+        attempt.exchange = Some(Exchange {
+            since: now,
+            limit: until_ms,
+            reading: plan.reading,
+            reader: None,
+        });
+        Step::Send {
+            request: plan.request,
+            until_ms,
+        }
+    }
+
+    fn close(&mut self, now: u64, failure: Option<Failure>) {
+        let Some(exchange) = self.exchange() else {
             return;
         };
-        self.made = self.made.saturating_add(1);
-        let timed_out = finding.cause == Some(Cause::Timeout);
-        let cut_short = timed_out && now >= limit && limit < since.saturating_add(self.timeout_ms);
-        if !cut_short || self.made == 1 {
-            self.standing = finding;
+        let response = match &mut exchange.reader {
+            Some(reader) => reader.finish(
+                failure.map(|failure| failure.fault),
+                now.saturating_sub(exchange.since),
+            ),
+            None => failure.unwrap_or(Fault::Lost.into()).into(),
+        };
+        self.handle_response(now, response);
+    }
+
+    /// Closes the open request with `response`.
+    pub(crate) fn handle_response(&mut self, now: u64, mut response: Response) {
+        let Phase::Open(attempt) = &mut self.phase else {
+            return;
+        };
+        let Some(exchange) = attempt.exchange.take() else {
+            return;
+        };
+        response.duration_ms = now.saturating_sub(exchange.since);
+        attempt.tally.add(&response);
+        match self.flow.handle(response) {
+            Next::Request => {}
+            Next::Pass => self.end_attempt(now, None),
+            Next::Fail(problem) => self.end_attempt(now, Some(problem)),
         }
-        if finding.model_differs {
-            self.warn(Warning::ModelDiffers);
-        }
+    }
+
+    fn end_attempt(&mut self, now: u64, problem: Option<Problem>) {
+        let Phase::Open(attempt) = std::mem::replace(&mut self.phase, Phase::Due { at: now })
+        else {
+            return;
+        };
+        let timed_out = problem.is_some_and(|problem| problem.cause == Cause::Timeout);
         if timed_out {
-            self.timeout_ms = self.policy.raised(self.timeout_ms);
+            self.attempt_timeout_ms = self.target.policy.raised(self.attempt_timeout_ms);
         }
-
-        let (decision, wait_ms) = self.decide(now, &finding);
-        self.phase = match decision.verdict() {
-            Some(verdict) => Phase::Over { at: now, verdict },
-            None => Phase::Due { at: now + wait_ms },
-        };
-        self.record(Attempt {
-            cause: finding.cause,
-            http_status: finding.status,
-            response_bytes: finding.bytes,
-            duration_ms: now.saturating_sub(since),
-            wait_ms,
-            decision: Some(decision),
-            hop: finding.at_proxy.then_some(Hop::Proxy),
-            retry_after_ms: finding.server_delay_ms,
-            first_token_ms: finding.first_token_at.map(|at| at.saturating_sub(since)),
-            count: None,
-        });
-    }
-
-    fn decide(&mut self, now: u64, finding: &Finding) -> (Decision, u64) {
-        let Some(cause) = finding.cause else {
-            return (Decision::Ready, 0);
-        };
-        let (next, wait_ms) = match cause.class() {
-            Class::Permanent | Class::NotRun => return (Decision::Permanent, 0),
-            Class::Adjustable => match self.ask.adjust(cause) {
-                Some(adjustment) => (adjustment, 0),
-                None => return (Decision::NoAdjustmentLeft, 0),
-            },
-            _ if !self.policy.retries(cause) => return (Decision::NotRetried, 0),
-            Class::TransientWait if finding.declined => return (Decision::ServerDeclined, 0),
-            _ if cause == Cause::RateLimited && finding.server_delay_ms.is_none() => {
-                return (Decision::NoServerDelay, 0);
-            }
-            Class::Transient | Class::TransientWait => {
-                let own = self.policy.delay(
-                    self.made,
-                    now,
-                    finding.refused,
-                    chance(self.seed, self.made),
-                );
-                match finding.server_delay_ms {
-                    Some(asked) if asked > own => (Decision::RetryAfterServerDelay, asked),
-                    _ => (Decision::Retry, own),
-                }
-            }
-        };
-        if self.policy.attempts.is_some_and(|most| self.made >= most) {
-            (Decision::AttemptsSpent, 0)
-        } else if now.saturating_add(wait_ms) < self.policy.deadline_ms {
-            (next, wait_ms)
-        } else if next == Decision::RetryAfterServerDelay {
-            (Decision::ServerDelayPastDeadline, 0)
+        let reason = |problem: Option<Problem>| problem.and_then(|problem| problem.reason);
+        self.streak = if reason(problem) == reason(self.problem) {
+            self.streak + 1
         } else {
-            (Decision::DeadlineReached, 0)
+            1
+        };
+        let was_cut_short = timed_out && attempt.is_clipped && now >= attempt.limit;
+        if !was_cut_short || self.log.made == 0 {
+            self.problem = problem;
         }
-    }
 
-    fn record(&mut self, attempt: Attempt) {
-        self.untaken = Some(Progress {
-            number: self.made,
-            attempt,
+        let ruling = problem.map_or(Decision::Ready.into(), |problem| self.rule(now, problem));
+        self.phase = match ruling.decision.verdict() {
+            Some(verdict) => Phase::Over { at: now, verdict },
+            None => Phase::Due {
+                at: now + ruling.wait_ms,
+            },
+        };
+        let entry = Attempt {
+            duration_ms: now.saturating_sub(attempt.since),
+            wait_ms: ruling.wait_ms,
+            decision: Some(ruling.decision),
+            // A step may have been settled with no request of its own.
+            step: attempt.step.max(self.flow.step()),
+            ..attempt.tally.entry(problem)
+        };
+        self.log.record(entry);
+        self.progress = Some(Progress {
+            number: self.log.made,
+            attempt: entry,
         });
-        match self.attempts.last_mut() {
-            Some(last) if self.made > FIRST_FOLDED && last.cause == attempt.cause => {
-                *last = Attempt {
-                    count: Some(last.count.unwrap_or(1).saturating_add(1)),
-                    duration_ms: last.duration_ms + attempt.duration_ms,
-                    wait_ms: last.wait_ms + attempt.wait_ms,
-                    ..attempt
-                };
-            }
-            _ => self.attempts.push(attempt),
-        }
     }
-}
 
-/// A number in `0..1` that depends only on its arguments, so that every target sleeps alike.
-fn chance(seed: u32, attempt: u32) -> f64 {
-    const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
-    let stir = |bits: u64| (bits ^ (bits >> 29)).wrapping_mul(GOLDEN_RATIO);
-    let bits = stir(stir(stir((u64::from(seed) << 32) + u64::from(attempt))));
-    (bits >> 32) as f64 / (1u64 << 32) as f64
+    fn rule(&mut self, now: u64, problem: Problem) -> Ruling {
+        let moment = Moment {
+            now,
+            attempts_made: self.log.made.saturating_add(1),
+            streak: self.streak,
+            seed: self.seed,
+        };
+        let ruling = self
+            .target
+            .policy
+            .rule(problem, self.flow.adjust(problem.cause), moment);
+        // A key that was refused does not come right by waiting.
+        if problem.cause == Cause::AuthHeaderRejected && ruling.decision.verdict().is_some() {
+            return Decision::Permanent.into();
+        }
+        ruling
+    }
 }

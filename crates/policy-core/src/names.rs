@@ -1,10 +1,10 @@
 //! Closed sets of names, each declared once with its spelling and its meaning.
 
-/// Declares an enum that is written by name, and read whatever the case and surrounding spaces.
+/// Declares an enum that is written by name, and read in any spelling that [`is_same_name`] allows.
 macro_rules! names {
     ($(#[$doc:meta])* $type:ident { $($variant:ident = $name:literal: $meaning:literal,)+ }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[cfg_attr(feature = "codegen", derive(schemars::JsonSchema, ts_rs::TS))]
         pub enum $type {
             $(
@@ -26,35 +26,36 @@ macro_rules! names {
 
             /// One line for people.
             pub fn meaning(self) -> &'static str {
-                [$($meaning),+][self as usize]
+                const MEANINGS: &[&str] = &[$($meaning),+];
+                MEANINGS[self as usize]
             }
         }
 
         impl std::str::FromStr for $type {
-            type Err = $crate::InputError;
+            type Err = $crate::input::InputError;
 
             fn from_str(text: &str) -> Result<Self, Self::Err> {
-                $crate::names::position(Self::NAMES, text).map(|index| Self::ALL[index])
+                $crate::input::position(Self::NAMES, text).map(|index| Self::ALL[index])
             }
         }
 
+        written_by_name!($type);
+    };
+}
+
+/// Gives serde's traits to a type that has `name()` and `FromStr`.
+macro_rules! written_by_name {
+    ($type:ty) => {
         impl serde::Serialize for $type {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 serializer.serialize_str(self.name())
             }
         }
 
-        impl $crate::FromJson for $type {
-            fn from_json(json: &$crate::Json) -> Result<Self, $crate::InputError> {
-                $crate::input::scalar(json).parse()
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                $crate::input::parsed(deserializer, stringify!($type))
             }
         }
     };
-}
-
-pub(crate) fn position(names: &[&str], text: &str) -> Result<usize, crate::InputError> {
-    let found = names
-        .iter()
-        .position(|name| name.eq_ignore_ascii_case(text.trim()));
-    found.ok_or_else(|| crate::input::expected(&format!("one of {}", names.join(", "))))
 }

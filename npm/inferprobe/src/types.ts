@@ -3,7 +3,7 @@
 /**
  * What happened.
  */
-export type Cause = "dns_failure" | "connect_failed" | "timeout" | "connection_lost" | "proxy_failed" | "model_loading" | "route_not_ready" | "server_error" | "response_truncated" | "tls_interrupted" | "provider_busy" | "rate_limited" | "reasoning_exhausted" | "token_field_rejected" | "tls_certificate" | "tls_failed" | "not_http" | "transport_failed" | "proxy_denied" | "proxy_auth" | "edge_blocked" | "redirect" | "auth_failed" | "quota_exhausted" | "model_not_found" | "wrong_url" | "request_rejected" | "invalid_response" | "response_too_large" | "empty_answer" | "content_refused" | "stream_invalid" | "tool_call_missing" | "model_mismatch" | "config_mismatch" | "prober_missing" | "prober_timed_out" | "prober_killed" | "prober_failed";
+export type Cause = "dns_failure" | "connect_failed" | "timeout" | "connection_lost" | "proxy_failed" | "model_loading" | "route_not_ready" | "server_error" | "response_truncated" | "tls_interrupted" | "provider_busy" | "rate_limited" | "reasoning_exhausted" | "token_field_rejected" | "auth_header_rejected" | "tls_certificate" | "tls_failed" | "not_http" | "transport_failed" | "proxy_denied" | "proxy_auth" | "edge_blocked" | "redirect" | "auth_failed" | "quota_exhausted" | "model_not_found" | "wrong_url" | "request_rejected" | "invalid_response" | "response_too_large" | "empty_answer" | "content_refused" | "stream_invalid" | "tool_call_missing" | "tool_result_failed" | "context_too_small" | "garbled_answer" | "model_mismatch" | "config_mismatch" | "prober_missing" | "prober_timed_out" | "prober_killed" | "prober_failed";
 
 /**
  * Whether a cause can heal.
@@ -18,12 +18,257 @@ export type Verdict = "ready" | "not_ready" | "failed" | "not_run";
 /**
  * What the policy made of an attempt.
  */
-export type Decision = "ready" | "retry" | "retry_after_server_delay" | "raise_cap" | "swap_token_field" | "permanent" | "no_adjustment_left" | "not_retried" | "no_server_delay" | "server_declined" | "server_delay_past_deadline" | "attempts_spent" | "deadline_reached";
+export type Decision = "ready" | "retry" | "retry_after_server_delay" | "raise_cap" | "swap_token_field" | "swap_auth_header" | "needs_person" | "permanent" | "no_adjustment_left" | "not_retried" | "no_server_delay" | "server_declined" | "server_delay_past_deadline" | "attempts_spent" | "deadline_reached";
+
+/**
+ * A reason that is no defect of a stream.
+ */
+export type Detail = "connect_timeout" | "handshake_stalled" | "proxy_unreachable" | "proxy_silent" | "proxy_hung_up" | "out_of_files" | "bad_encoding" | "certificate_expired" | "certificate_other_host" | "certificate_unknown_issuer" | "certificate_without_san" | "client_certificate_wanted" | "no_shared_cipher" | "not_tls" | "web_page" | "base_url_variable" | "empty_body" | "not_this_api" | "no_key_sent" | "key_withheld" | "key_refused" | "several_models" | "no_models" | "no_model_list" | "list_too_long" | "model_absent" | "filtered" | "no_text" | "cap_spent" | "garbage" | "template_tokens" | "gateway_notice" | "other_model" | "no_call" | "call_as_text" | "bad_call" | "agent_request_refused" | "tool_result_refused" | "tool_result_unanswered" | "call_repeated" | "window_too_small" | "model_too_small" | "long_prompt_refused" | "prompt_cut" | "long_prompt_timeout" | "streams_only" | "needs_jinja";
+
+/**
+ * A departure from an API that breaks a client.
+ */
+export type Defect = "not_streamed" | "event_not_json" | "event_order" | "answer_not_streamed" | "call_index";
+
+/**
+ * What a defect does to a probe. With `agent`, every defect fails it.
+ */
+export type Severity = "warns" | "fails";
+
+/**
+ * What refines a cause.
+ */
+export type Reason = Detail | Defect;
+
+/**
+ * What to change, so that a wizard knows which question to ask again.
+ */
+export type Fix = "key" | "account" | "model" | "url" | "network" | "server" | "request" | "wait";
+
+/**
+ * A warning that is no defect of a stream.
+ */
+export type Notice = "model_differs" | "ca_source_unreadable" | "unexpected_answer" | "tool_result_unused" | "context_unverified" | "bearer_needed" | "models_left_out" | "loopback_via_proxy";
 
 /**
  * Something that leaves the verdict as it is.
  */
-export type Warning = "model_differs" | "ca_source_unreadable";
+export type Warning = Notice | Defect;
+
+/**
+ * Where the key of a request came from.
+ */
+export type KeySource = "none" | "withheld" | "variable" | "file" | "option" | "headers";
+
+/**
+ * Who reads a hint.
+ */
+export type Audience = "cli" | "node" | "file";
+
+/**
+ * A step of a run that makes several requests.
+ */
+export type StepName = "models" | "answer" | "tool_call" | "tool_result" | "context" | "features";
+
+/**
+ * How one step went, the last time that it was tried.
+ */
+export type StepResult = {
+/**
+ * Which step.
+ */
+step: StepName,
+/**
+ * Whether it passed.
+ */
+passed: boolean,
+/**
+ * The time of its requests.
+ */
+durationMs: number,
+/**
+ * From its start to a stream's first text, reasoning or tool call.
+ */
+firstTokenMs?: number, };
+
+/**
+ * A model that the server lists.
+ */
+export type Model = {
+/**
+ * What to name in a request.
+ */
+id: string,
+/**
+ * Its context window, if the list gives one.
+ */
+contextTokens?: number, };
+
+/**
+ * One of an agent's usual extras in a chat request.
+ */
+export type Feature = "developerRole" | "store" | "streamOptions" | "maxCompletionTokens" | "strictTools" | "parallelToolCalls" | "reasoningEffort";
+
+/**
+ * Whether a URL is blocked.
+ */
+export type DenialVerdict = "denied" | "reachable" | "unproven";
+
+/**
+ * What was seen.
+ */
+export type DenialReason = "policy_denial" | "no_route" | "prohibited" | "refused" | "answered" | "tls_reply" | "timeout" | "dns_failure" | "proxy_down" | "proxy_auth" | "proxy_error" | "broken";
+
+/**
+ * The way that a request took.
+ */
+export type DenialRoute = "direct" | "proxy";
+
+/**
+ * The result of `inferprobe denied`.
+ */
+export type DenialReport = {
+/**
+ * The version of this format.
+ */
+schemaVersion: number,
+/**
+ * Whether the URL is blocked.
+ */
+verdict: DenialVerdict,
+/**
+ * What was seen.
+ */
+reason: DenialReason,
+/**
+ * The way that the request took.
+ */
+route: DenialRoute,
+/**
+ * The variable that named the proxy.
+ */
+proxyVariable: string | null,
+/**
+ * The status, if a response came.
+ */
+httpStatus: number | null,
+/**
+ * The length of the run.
+ */
+elapsedMs: number, };
+
+/**
+ * A URL that a sandbox should block.
+ */
+export type DenialSpec = {
+/**
+ * The URL to GET, with no key.
+ */
+url: string,
+/**
+ * Go around the proxy, to prove that there is no other way out.
+ */
+direct?: boolean,
+/**
+ * Count a directly refused connection as denied; a closed port looks the same.
+ */
+acceptRefused?: boolean,
+/**
+ * The time for the check; by default 10 s.
+ */
+timeout?: Duration,
+/**
+ * The path of a PEM file with more certificate authorities.
+ */
+cacert?: string, };
+
+/**
+ * What a run ends in.
+ */
+export type Outcome = Report | DenialReport;
+
+/**
+ * What a run finds out.
+ */
+export type Task = "check" | "models" | "discover" | "denied";
+
+/**
+ * Which closed set a name belongs to.
+ */
+export type Kind = "cause" | "reason" | "defect" | "decision" | "warning";
+
+/**
+ * What to check, beyond a plain answer.
+ */
+export type Checks = {
+/**
+ * Ask for a stream, and check its events.
+ */
+stream?: boolean,
+/**
+ * Offer a tool, and require a valid call of it.
+ */
+tools?: boolean,
+/**
+ * Play an agent's two streamed turns, fail on any defect, and check the context window.
+ */
+agent?: boolean,
+/**
+ * Fail unless the reply names the requested model.
+ */
+expectModel?: boolean,
+/**
+ * The tokens that the context window must hold; 0 turns the check off.
+ */
+minContext?: number,
+/**
+ * Defects that are only warnings.
+ */
+tolerate?: Array<Defect>,
+/**
+ * The token cap, which is then never raised.
+ */
+maxTokens?: number,
+/**
+ * More fields for every request to the model.
+ */
+extraBody?: ExtraBody, };
+
+/**
+ * A JSON object.
+ */
+export type ExtraBody = Record<string, unknown>;
+
+/**
+ * A request's method.
+ */
+export type Method = "GET" | "POST";
+
+/**
+ * A URL's user and password; both are secrets.
+ */
+export type Login = {
+/**
+ * The user, decoded.
+ */
+user: string,
+/**
+ * The password, decoded.
+ */
+password: string, };
+
+/**
+ * A client certificate.
+ */
+export type Identity = {
+/**
+ * The path of a PEM file with the certificate and its chain.
+ */
+cert: string,
+/**
+ * The path of a PEM file with its private key; it may be the same file.
+ */
+key: string, };
 
 /**
  * Who failed, where it is known not to be the endpoint.
@@ -36,15 +281,19 @@ export type Hop = "proxy";
 export type ConfigField = "agents.defaults.model.primary" | "models.providers.PROVIDER.baseUrl" | "models.providers.inference.apiKey" | "models.providers.deepinfra";
 
 /**
- * One request and what came of it.
+ * One try at the steps that had not passed yet, and what came of it.
  */
 export type Attempt = {
 /**
- * Null for a real answer.
+ * Null for a pass.
  */
 cause: Cause | null,
 /**
- * The response's status, or that of a refused CONNECT.
+ * The cause, more exactly.
+ */
+reason?: Reason,
+/**
+ * The status of the response that decided it, or that of a refused CONNECT.
  */
 httpStatus: number | null,
 /**
@@ -64,6 +313,14 @@ waitMs: number,
  */
 decision?: Decision,
 /**
+ * How many requests it made, if not one; in a folded entry, the sum.
+ */
+requests?: number,
+/**
+ * In a run of several steps, the one at which it ended.
+ */
+step?: StepName,
+/**
  * Who failed, where it is known not to be the endpoint.
  */
 hop?: Hop,
@@ -72,7 +329,7 @@ hop?: Hop,
  */
 retryAfterMs?: number,
 /**
- * From its start to a stream's first text, reasoning or tool call.
+ * From the start of its first stream to the first text, reasoning or tool call.
  */
 firstTokenMs?: number,
 /**
@@ -89,11 +346,15 @@ export type Progress = {
  */
 number: number,
 /**
- * Null for a real answer.
+ * Null for a pass.
  */
 cause: Cause | null,
 /**
- * The response's status, or that of a refused CONNECT.
+ * The cause, more exactly.
+ */
+reason?: Reason,
+/**
+ * The status of the response that decided it, or that of a refused CONNECT.
  */
 httpStatus: number | null,
 /**
@@ -113,6 +374,14 @@ waitMs: number,
  */
 decision?: Decision,
 /**
+ * How many requests it made, if not one; in a folded entry, the sum.
+ */
+requests?: number,
+/**
+ * In a run of several steps, the one at which it ended.
+ */
+step?: StepName,
+/**
  * Who failed, where it is known not to be the endpoint.
  */
 hop?: Hop,
@@ -121,7 +390,7 @@ hop?: Hop,
  */
 retryAfterMs?: number,
 /**
- * From its start to a stream's first text, reasoning or tool call.
+ * From the start of its first stream to the first text, reasoning or tool call.
  */
 firstTokenMs?: number,
 /**
@@ -150,6 +419,14 @@ verdict: Verdict,
  */
 cause: Cause | null,
 /**
+ * The cause, more exactly.
+ */
+reason?: Reason,
+/**
+ * What to change.
+ */
+fix?: Fix,
+/**
  * The next thing to try.
  */
 hint: string | null,
@@ -162,29 +439,85 @@ warnings: Array<Warning>,
  */
 elapsedMs: number,
 /**
- * The attempts in order. Past the tenth, repeats of one cause share an entry.
+ * The attempts in order. Past the tenth, those of one cause share an entry.
  */
 attempts: Array<Attempt>,
+/**
+ * In a probe of several steps, each one that was reached.
+ */
+steps?: Array<StepResult>,
+/**
+ * The context window, where it is known.
+ */
+contextTokens?: number,
 /**
  * Who failed, where it is known not to be the endpoint.
  */
 hop?: Hop,
 /**
+ * On a failure, where the key came from.
+ */
+keySource?: KeySource,
+/**
+ * On a failure, the variable whose key was sent or withheld.
+ */
+keyVariable?: string,
+/**
+ * On a failure, the variable that named the proxy.
+ */
+proxyVariable?: string,
+/**
  * The field at fault, with `config_mismatch`.
  */
 field?: ConfigField,
 /**
+ * The models that the server lists: from `models`, and from `discover` when it could not choose.
+ */
+models?: Array<Model>,
+/**
+ * From `discover`: the first API on which an agent works.
+ */
+api?: Api,
+/**
+ * From `discover`: the header that the server took the key in.
+ */
+auth?: Auth,
+/**
+ * From `discover`: what that API's official client must be given.
+ */
+baseUrl?: string,
+/**
+ * From `discover`: the model that was asked.
+ */
+model?: string,
+/**
+ * From `discover`: the agent check's report for each API that was tried.
+ */
+apis?: { [key in Api]?: Report },
+/**
+ * From `discover`: which of an agent's usual chat extras the server takes.
+ */
+features?: { [key in Feature]?: boolean },
+/**
+ * From `discover`: the listed ids that are nearest to an unknown model.
+ */
+suggestions?: Array<string>,
+/**
  * Set when the answer was PONG.
  */
-pong?: boolean,
+pong: boolean,
 /**
  * Set when the OpenClaw config was checked and matches.
  */
-configOk?: boolean,
+configOk: boolean,
+/**
+ * Set on a failure under the `wait` preset.
+ */
+waited: boolean,
 /**
  * Set when a signal ended the run early.
  */
-interrupted?: boolean, };
+interrupted: boolean, };
 
 /**
  * The API that the endpoint speaks.
@@ -197,16 +530,11 @@ export type Api = "chat" | "responses" | "messages";
 export type Auth = "bearer" | "x-api-key" | "api-key";
 
 /**
- * Strings by name.
- */
-export type Strings = Record<string, string>;
-
-/**
  * An endpoint, and what to check on it.
  */
 export type TargetSpec = {
 /**
- * What its report is called.
+ * What its report is called; in a list of targets, by default its model.
  */
 name?: string,
 /**
@@ -214,25 +542,17 @@ name?: string,
  */
 url?: string,
 /**
- * The model to ask.
+ * The model to ask; by default the only one that the server lists.
  */
 model?: string,
+/**
+ * In a list of targets: several models, each probed as a target of its own.
+ */
+models?: Array<string>,
 /**
  * The API to speak; by default that of a full route, or else chat.
  */
 api?: Api,
-/**
- * Ask for a stream, and check its events.
- */
-stream?: boolean,
-/**
- * Offer a tool, and require a valid call of it.
- */
-tools?: boolean,
-/**
- * Fail unless the reply names the requested model.
- */
-expectModel?: boolean,
 /**
  * The retry policy.
  */
@@ -246,21 +566,69 @@ apiKey?: string,
  */
 apiKeyEnv?: string,
 /**
+ * The path of the file that holds the key.
+ */
+apiKeyFile?: string,
+/**
  * The header that carries the key.
  */
 auth?: Auth,
 /**
  * More headers, with their values.
  */
-headers?: Strings,
+headers?: { [key in string]: string },
 /**
  * More headers, each with the name of the variable that holds its value.
  */
-headerEnv?: Strings,
+headerEnv?: { [key in string]: string },
 /**
  * The path of a PEM file with more certificate authorities.
  */
-cacert?: string, };
+cacert?: string,
+/**
+ * The path of a PEM file with a client certificate.
+ */
+cert?: string,
+/**
+ * The path of a PEM file with that certificate's private key; by default the same file.
+ */
+key?: string,
+/**
+ * Connect only to these IP addresses, keeping the host's name for TLS and `Host`.
+ */
+addresses?: Array<string>,
+/**
+ * Ask for a stream, and check its events.
+ */
+stream?: boolean,
+/**
+ * Offer a tool, and require a valid call of it.
+ */
+tools?: boolean,
+/**
+ * Play an agent's two streamed turns, fail on any defect, and check the context window.
+ */
+agent?: boolean,
+/**
+ * Fail unless the reply names the requested model.
+ */
+expectModel?: boolean,
+/**
+ * The tokens that the context window must hold; 0 turns the check off.
+ */
+minContext?: number,
+/**
+ * Defects that are only warnings.
+ */
+tolerate?: Array<Defect>,
+/**
+ * The token cap, which is then never raised.
+ */
+maxTokens?: number,
+/**
+ * More fields for every request to the model.
+ */
+extraBody?: ExtraBody, };
 
 /**
  * A list of targets, and what they share.
@@ -271,11 +639,11 @@ export type Targets = {
  */
 $schema?: string,
 /**
- * Fields for each target that leaves them out. A key or header here goes only to the `url` here.
+ * Fields for each target that leaves them out. A key, header or address here is only for the `url` here.
  */
 defaults?: TargetSpec,
 /**
- * The endpoints, each with a name of its own.
+ * The endpoints.
  */
 targets: Array<TargetSpec>, };
 
@@ -353,7 +721,11 @@ overhead?: Duration,
 /**
  * The transient causes to retry, in place of the preset's.
  */
-retry?: Array<Cause>, };
+retry?: Array<Cause>,
+/**
+ * More causes to retry, permanent ones too.
+ */
+alsoRetry?: Array<Cause>, };
 
 /**
  * A preset's name, or a policy's fields.
@@ -375,7 +747,15 @@ attempts: number | null, attemptTimeoutMs: number, connectTimeoutMs: number, dou
 /**
  * The causes that are retried.
  */
-retry: Array<Cause>, };
+retry: Array<Cause>,
+/**
+ * Whether a rate limit is retried even if the server names no delay.
+ */
+retryBareRateLimit: boolean,
+/**
+ * Whether a model is waited for on a server that gains models while it runs.
+ */
+retryAbsentModel: boolean, };
 
 /**
  * The cost of a policy.
@@ -442,10 +822,10 @@ longestDeadlineMs: number, };
 /**
  * How an exchange failed below HTTP.
  */
-export type Fault = "dns" | "refused" | "unreachable" | "prohibited" | "timeout" | "lost" | "truncated" | "tls_interrupted" | "tls_certificate" | "tls" | "tunnel" | "not_http" | "other";
+export type Fault = "dns" | "refused" | "unreachable" | "prohibited" | "out_of_files" | "timeout" | "connect_timeout" | "handshake_timeout" | "lost" | "truncated" | "bad_encoding" | "tls_interrupted" | "certificate_expired" | "certificate_name" | "certificate_issuer" | "certificate_no_name" | "tls_certificate" | "client_certificate" | "no_shared_cipher" | "not_tls" | "tls" | "proxy_denied" | "proxy_auth" | "proxy_failed" | "not_http" | "other";
 
 /**
- * What the endpoint does with an attempt. With no status, fault or exit code, it answers.
+ * What the endpoint does with a request. With no status, fault or exit code, it answers.
  */
 export type Reply = {
 /**
@@ -455,7 +835,7 @@ status?: number,
 /**
  * The response's headers.
  */
-headers?: Strings,
+headers?: { [key in string]: string },
 /**
  * The response's body: a string as it is, any other value as JSON.
  */
@@ -477,11 +857,11 @@ curlExit?: number,
  */
 takesMs?: number,
 /**
- * Play this step for that many attempts.
+ * Play this step for that many requests.
  */
 times?: number,
 /**
- * Play this step for every attempt that starts before that time.
+ * Play this step for every request that starts before that time.
  */
 untilMs?: number,
 /**
@@ -490,7 +870,7 @@ untilMs?: number,
 forever?: boolean, };
 
 /**
- * A scripted run. Each step serves one attempt unless it says more; after the last, the endpoint answers.
+ * A scripted run. Each step serves one request unless it says more; after the last, the endpoint answers.
  */
 export type Scenario = {
 /**
@@ -498,29 +878,61 @@ export type Scenario = {
  */
 steps?: Array<Reply>,
 /**
+ * What the run finds out; by default `check`.
+ */
+task?: Task,
+/**
+ * The endpoint's URL; nothing is sent to it.
+ */
+url?: string,
+/**
+ * The variables of the run, such as a key or a proxy. Without them, hints say nothing of a key.
+ */
+env?: { [key in string]: string },
+/**
  * The API of the request.
  */
 api?: Api,
 /**
- * The model of the request.
+ * The model of the request; for a check, by default `m`.
  */
 model?: string,
 /**
- * Whether the request asks for a stream.
+ * Seeds the jitter.
+ */
+seed?: number,
+/**
+ * Ask for a stream, and check its events.
  */
 stream?: boolean,
 /**
- * Whether the request offers a tool.
+ * Offer a tool, and require a valid call of it.
  */
 tools?: boolean,
 /**
- * Whether the reply must name the model.
+ * Play an agent's two streamed turns, fail on any defect, and check the context window.
+ */
+agent?: boolean,
+/**
+ * Fail unless the reply names the requested model.
  */
 expectModel?: boolean,
 /**
- * Seeds the jitter.
+ * The tokens that the context window must hold; 0 turns the check off.
  */
-seed?: number, };
+minContext?: number,
+/**
+ * Defects that are only warnings.
+ */
+tolerate?: Array<Defect>,
+/**
+ * The token cap, which is then never raised.
+ */
+maxTokens?: number,
+/**
+ * More fields for every request to the model.
+ */
+extraBody?: ExtraBody, };
 
 /**
  * How a policy fares against an outage of one length.
@@ -573,6 +985,14 @@ export type Classification = {
  */
 cause: Cause | null,
 /**
+ * The cause, more exactly.
+ */
+reason: Reason | null,
+/**
+ * What to change.
+ */
+fix: Fix | null,
+/**
  * Whether the cause can heal.
  */
 class: Class | null,
@@ -580,6 +1000,10 @@ class: Class | null,
  * The next thing to try.
  */
 hint: string | null,
+/**
+ * What else was noticed.
+ */
+warnings: Array<Warning>,
 /**
  * The delay that the server named.
  */
@@ -591,7 +1015,11 @@ smoke: Reaction,
 /**
  * What `wait` does.
  */
-wait: Reaction, };
+wait: Reaction,
+/**
+ * What the caller's own policy does, if one was given.
+ */
+policy: Reaction | null, };
 
 /**
  * What a preset does about a cause.
@@ -599,15 +1027,23 @@ wait: Reaction, };
 export type Treatment = "retry" | "retry_with_server_delay" | "resend" | "stop";
 
 /**
- * What a cause means.
+ * What a name means.
  */
 export type Explanation = {
 /**
- * Null where the exit code or status is no failure.
+ * The name; null where an exit code or a status is no failure.
+ */
+name: string | null,
+/**
+ * Its set.
+ */
+kind: Kind,
+/**
+ * The cause itself, or the one that a defect gives.
  */
 cause: Cause | null,
 /**
- * Whether the cause can heal.
+ * Whether that cause can heal.
  */
 class: Class | null,
 /**
@@ -615,20 +1051,28 @@ class: Class | null,
  */
 meaning: string,
 /**
+ * What to change.
+ */
+fix: Fix | null,
+/**
  * The next thing to try.
  */
 hint: string | null,
 /**
- * What `smoke` does.
+ * What a defect does to a probe.
+ */
+severity: Severity | null,
+/**
+ * What `smoke` does about a cause.
  */
 smoke: Treatment | null,
 /**
- * What `wait` does.
+ * What `wait` does about a cause.
  */
 wait: Treatment | null, };
 
 /**
- * Paths inside the sandbox.
+ * What to run inside the sandbox, beside the target.
  */
 export type SandboxPaths = {
 /**
@@ -636,9 +1080,9 @@ export type SandboxPaths = {
  */
 binary?: string,
 /**
- * A file that holds the key.
+ * What to find out: `check` (the default), `models` or `discover`.
  */
-apiKeyFile?: string,
+command?: "check" | "models" | "discover",
 /**
  * An OpenClaw config to check first.
  */
@@ -651,24 +1095,28 @@ export type SandboxCommand = {
 /**
  * The program and its arguments; none holds a line break or a key.
  */
-argv: Array<string>,
+argv: [string, ...string[]],
 /**
  * The timeout to give the child.
  */
 timeoutMs: number, };
 
 /**
- * An HTTP proxy.
+ * A proxy.
  */
 export type ProxyHop = {
 /**
- * Its scheme, host and port.
+ * Its scheme (http, https, socks4, socks4a, socks5 or socks5h), host and port.
  */
 origin: string,
 /**
  * The value of `Proxy-Authorization`; a secret.
  */
 authorization: string | null,
+/**
+ * The same credentials, as SOCKS wants them.
+ */
+login: Login | null,
 /**
  * The variable that named it.
  */
@@ -696,7 +1144,7 @@ folders: Array<string>,
 system: Array<string>, };
 
 /**
- * How to reach an endpoint. Targets with equal routes can share a connection.
+ * How to reach an endpoint. A driver may share one client between equal routes.
  */
 export type Route = {
 /**
@@ -710,26 +1158,46 @@ proxy: ProxyHop | null,
 /**
  * Null where no hop speaks TLS.
  */
-trust: Trust | null, };
+trust: Trust | null,
+/**
+ * The client certificate to present.
+ */
+identity: Identity | null,
+/**
+ * If there are any, connect only to these, and keep the host's name for TLS and `Host`.
+ */
+addresses: Array<string>,
+/**
+ * If no connection opens, try each of the host's addresses, and report the least conclusive fault.
+ */
+everyAddress: boolean, };
 
 /**
- * What every attempt of a probe sends, and by which way. It holds secrets.
+ * All that a driver needs to send one request. It holds secrets.
  */
 export type ProbeRequest = {
 /**
- * The URL to POST to.
+ * The method.
+ */
+method: Method,
+/**
+ * The URL.
  */
 url: string,
 /**
- * The headers to send.
+ * The headers, with names in lower case. A driver adds only what frames and compresses the message.
  */
 headers: Array<[string, string]>,
+/**
+ * The JSON body of a POST.
+ */
+body: string | null,
 /**
  * The way there.
  */
 route: Route,
 /**
- * The part of an attempt that may go to opening its connection.
+ * The most time that may go to opening its connection.
  */
 connectTimeoutMs: number, };
 
@@ -740,7 +1208,31 @@ export type Step = { "do": "send",
 /**
  * When to give up and poll again.
  */
-untilMs: number, } | { "do": "read",
+untilMs: number,
+/**
+ * The method.
+ */
+method: Method,
+/**
+ * The URL.
+ */
+url: string,
+/**
+ * The headers, with names in lower case. A driver adds only what frames and compresses the message.
+ */
+headers: Array<[string, string]>,
+/**
+ * The JSON body of a POST.
+ */
+body: string | null,
+/**
+ * The way there.
+ */
+route: Route,
+/**
+ * The most time that may go to opening its connection.
+ */
+connectTimeoutMs: number, } | { "do": "read",
 /**
  * When to give up and poll again.
  */
@@ -752,7 +1244,7 @@ untilMs: number, } | { "do": "finished",
 /**
  * Its result.
  */
-report: Report, };
+report: Outcome, };
 
 /**
  * The `smoke` policy in the terms of curl, shell and Python.

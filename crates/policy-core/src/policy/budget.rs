@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{MAX_ATTEMPTS, Policy};
-use crate::duration::seconds;
+use crate::input::seconds;
 
 /// The cost of a policy.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -36,7 +36,7 @@ impl Policy {
             let attempt = timeout.min(self.deadline_ms - total);
             total += attempt;
             let fits = |delay: &u64| made < most && total.saturating_add(*delay) < self.deadline_ms;
-            let delay = Some(self.delay(made, total, false, 0.0)).filter(fits);
+            let delay = Some(self.longest_delay(made, total)).filter(fits);
             each(attempt, delay);
             let Some(delay) = delay else { break };
             total += delay;

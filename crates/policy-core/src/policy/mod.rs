@@ -1,18 +1,22 @@
-//! Retry policies: the presets, and the delay that each backoff gives.
+//! Retry policies: the presets, what follows a failed attempt, and what a run can cost.
 
 mod budget;
+mod decision;
+mod retry;
 mod spec;
 
 pub use budget::Budget;
+pub use decision::{Decision, READY_MARKER, Verdict};
+pub(crate) use retry::{Moment, Ruling};
 use serde::Serialize;
+pub(crate) use spec::timeout;
 pub use spec::{Limit, PolicyInput, PolicySpec};
 
-use crate::{Cause, Class};
+use crate::diagnose::{Cause, Class};
 
 /// The longest budget: the most that Node's timers can count, a little over 24 days.
 pub(crate) const MAX_BUDGET_MS: u64 = i32::MAX as u64;
 pub(crate) const MAX_ATTEMPTS: u32 = 10_000;
-const ADAPTIVE_MAX_DELAY_MS: u64 = 2000;
 
 names! {
     /// A ready-made policy.
@@ -53,6 +57,10 @@ pub struct Policy {
     pub(crate) overhead_ms: u64,
     /// The causes that are retried.
     pub(crate) retry: Vec<Cause>,
+    /// Whether a rate limit is retried even if the server names no delay.
+    pub(crate) retry_bare_rate_limit: bool,
+    /// Whether a model is waited for on a server that gains models while it runs.
+    pub(crate) retry_absent_model: bool,
 }
 
 impl Policy {
@@ -76,6 +84,8 @@ impl Policy {
             deadline_ms: u64::MAX,
             overhead_ms: 30_000,
             retry: Cause::ALL.iter().copied().filter(retried).collect(),
+            retry_bare_rate_limit: false,
+            retry_absent_model: preset == Preset::Wait,
         };
         smoke.deadline_ms = smoke.worst_case(|_, _| ());
         match preset {
@@ -101,11 +111,6 @@ impl Policy {
         self.attempts
     }
 
-    /// The part of an attempt that may go to opening its connection.
-    pub fn connect_timeout_ms(&self) -> u64 {
-        self.connect_timeout_ms
-    }
-
     pub(crate) fn retries(&self, cause: Cause) -> bool {
         self.retry.contains(&cause)
     }
@@ -117,36 +122,5 @@ impl Policy {
         } else {
             timeout_ms
         }
-    }
-
-    /// The sleep after `made` attempts. `chance` lies in `0..1`, and 0 gives the longest sleep:
-    /// jitter only shortens, so that the budget holds for every seed.
-    pub(crate) fn delay(&self, made: u32, elapsed_ms: u64, refused: bool, chance: f64) -> u64 {
-        let cap = self.max_delay_ms.unwrap_or(MAX_BUDGET_MS);
-        let (least, wanted, most) = match self.backoff {
-            Backoff::Constant => (0, self.delay_ms, cap),
-            Backoff::Linear => (0, self.delay_ms.saturating_mul(made.into()), cap),
-            Backoff::Exponential => {
-                let growth = self
-                    .factor
-                    .powi(i32::try_from(made - 1).unwrap_or(i32::MAX));
-                (0, (self.delay_ms as f64 * growth).round() as u64, cap)
-            }
-            // A refused connection costs the server nothing, so it is polled closely.
-            Backoff::Adaptive if refused => (25, elapsed_ms / 200, cap.min(250)),
-            Backoff::Adaptive => {
-                let most = self
-                    .max_delay_ms
-                    .unwrap_or(self.delay_ms.max(ADAPTIVE_MAX_DELAY_MS));
-                (self.delay_ms, elapsed_ms / 10, most)
-            }
-        };
-        let full = wanted.min(most);
-        let jittered = full - (full as f64 * self.jitter * chance) as u64;
-        // With no limit on attempts, only the passing of time ends the run.
-        jittered
-            .max(least)
-            .min(most)
-            .max(self.attempts.is_none().into())
     }
 }

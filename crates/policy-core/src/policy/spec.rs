@@ -2,12 +2,12 @@
 
 use std::str::FromStr;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{Backoff, MAX_ATTEMPTS, MAX_BUDGET_MS, Policy, Preset};
 use crate::{
-    Cause, Class, FromJson, InputError, Json, Millis,
-    input::{ensure, expected, from_object, scalar},
+    diagnose::{Cause, Class},
+    input::{DURATION, InputError, Millis, TEXT_OR_STRUCT, ensure, expected, parsed},
 };
 
 /// A bound, or the word `unlimited`.
@@ -24,11 +24,14 @@ impl FromStr for Limit<u32> {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        match text.trim().parse() {
-            Ok(attempts @ 1..=MAX_ATTEMPTS) => Ok(Self(Some(attempts))),
-            _ if is_unlimited(text) => Ok(Self(None)),
-            _ => Err(expected("a whole number from 1 to 10000, or unlimited")),
+        if is_unlimited(text) {
+            return Ok(Self(None));
         }
+        let fits =
+            |number: &f64| number.fract() == 0.0 && (1.0..=MAX_ATTEMPTS.into()).contains(number);
+        let number = text.trim().parse().ok().filter(fits);
+        let limit = number.map(|number| Self(Some(number as u32)));
+        limit.ok_or_else(|| expected("a whole number from 1 to 10000, or unlimited"))
     }
 }
 
@@ -44,12 +47,15 @@ impl FromStr for Limit<Millis> {
     }
 }
 
-impl<T> FromJson for Limit<T>
-where
-    Self: FromStr<Err = InputError>,
-{
-    fn from_json(json: &Json) -> Result<Self, InputError> {
-        scalar(json).parse()
+impl<'de> Deserialize<'de> for Limit<u32> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        parsed(deserializer, "Attempts")
+    }
+}
+
+impl<'de> Deserialize<'de> for Limit<Millis> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        parsed(deserializer, DURATION)
     }
 }
 
@@ -63,7 +69,7 @@ impl<T: Serialize> Serialize for Limit<T> {
 }
 
 /// A retry policy. Each field that is left out keeps the value of the preset.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[cfg_attr(
     feature = "codegen",
@@ -79,10 +85,7 @@ pub struct PolicySpec {
     pub preset: Option<Preset>,
     /// The most attempts, from 1 to 10000, or "unlimited".
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(
-        feature = "codegen",
-        schemars(with = "Option<crate::duration::Written>")
-    )]
+    #[cfg_attr(feature = "codegen", schemars(with = "Option<crate::input::Scalar>"))]
     #[cfg_attr(feature = "codegen", ts(optional, type = "number | \"unlimited\""))]
     pub attempts: Option<Limit<u32>>,
     /// The time for one attempt, from its connection to the end of its answer.
@@ -123,12 +126,10 @@ pub struct PolicySpec {
     /// The transient causes to retry, in place of the preset's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retry: Option<Vec<Cause>>,
+    /// More causes to retry, permanent ones too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub also_retry: Option<Vec<Cause>>,
 }
-
-from_object!(strict PolicySpec {
-    schema, preset, attempts, attempt_timeout, connect_timeout, double_timeout, backoff, delay, max_delay,
-    factor, jitter, deadline, overhead, retry,
-});
 
 impl From<Preset> for PolicySpec {
     fn from(preset: Preset) -> Self {
@@ -145,7 +146,11 @@ impl PolicySpec {
         if self.preset.is_some() {
             return self.clone();
         }
+        let also_retry = [&base.also_retry, &self.also_retry].into_iter().flatten();
         Self {
+            also_retry: also_retry
+                .cloned()
+                .reduce(|one, other| [one, other].concat()),
             schema: None,
             preset: base.preset,
             attempts: self.attempts.or(base.attempts),
@@ -166,55 +171,62 @@ impl PolicySpec {
     /// Fills in the preset (`smoke` if none is named) and checks every field and the budget.
     pub fn resolve(&self) -> Result<Policy, InputError> {
         let base = Policy::preset(self.preset.unwrap_or(Preset::Smoke));
-        let time = |field, given: Option<Millis>, least: u64| match given {
-            Some(Millis(ms)) if ms < least => Err(InputError::new(field, "must be more than zero")),
-            Some(Millis(ms)) if ms > MAX_BUDGET_MS => {
-                Err(InputError::new(field, "must be under 24 days"))
-            }
-            _ => Ok(given.map(|Millis(ms)| ms)),
-        };
         let deadline = match self.deadline {
-            Some(Limit(deadline)) => time("deadline", deadline, 1)?,
+            Some(Limit(deadline)) => timeout("deadline", deadline)?,
             None => base.attempts.is_none().then_some(base.deadline_ms),
         };
+        let also_retry = self.also_retry.as_deref().unwrap_or_default();
+        let retry = self.retry.as_ref().unwrap_or(&base.retry);
+        let is_retried = |cause: &Cause| retry.contains(cause) || also_retry.contains(cause);
+        let mut named = self.retry.iter().flatten().chain(also_retry);
         let mut policy = Policy {
             preset: base.preset,
             attempts: self
                 .attempts
                 .map_or(base.attempts, |Limit(attempts)| attempts),
-            attempt_timeout_ms: time("attemptTimeout", self.attempt_timeout, 1)?
+            attempt_timeout_ms: timeout("attemptTimeout", self.attempt_timeout)?
                 .unwrap_or(base.attempt_timeout_ms),
-            connect_timeout_ms: time("connectTimeout", self.connect_timeout, 1)?
+            connect_timeout_ms: timeout("connectTimeout", self.connect_timeout)?
                 .unwrap_or(base.connect_timeout_ms),
             double_timeout: self.double_timeout.unwrap_or(base.double_timeout),
             backoff: self.backoff.unwrap_or(base.backoff),
-            delay_ms: time("delay", self.delay, 0)?.unwrap_or(base.delay_ms),
-            max_delay_ms: time("maxDelay", self.max_delay, 0)?,
+            delay_ms: time("delay", self.delay)?.unwrap_or(base.delay_ms),
+            max_delay_ms: time("maxDelay", self.max_delay)?,
             factor: self.factor.unwrap_or(base.factor),
             jitter: self.jitter.unwrap_or(base.jitter),
             deadline_ms: deadline.unwrap_or(u64::MAX),
-            overhead_ms: time("overhead", self.overhead, 0)?.unwrap_or(base.overhead_ms),
-            retry: self.retry.clone().unwrap_or(base.retry),
+            overhead_ms: time("overhead", self.overhead)?.unwrap_or(base.overhead_ms),
+            retry: Cause::ALL.iter().copied().filter(is_retried).collect(),
+            retry_bare_rate_limit: named.any(|cause| *cause == Cause::RateLimited),
+            retry_absent_model: base.retry_absent_model && self.retry.is_none(),
         };
+        self.check(&policy)?;
 
-        let heals =
-            |cause: &Cause| matches!(cause.class(), Class::Transient | Class::TransientWait);
-        let exponential = policy.backoff == Backoff::Exponential;
-        let bounded = policy.attempts.is_some() || deadline.is_some();
+        if deadline.is_none() {
+            let unbounded = "is needed when attempts are unlimited, or the run has no bound";
+            ensure(policy.attempts.is_some(), "deadline", unbounded)?;
+            policy.deadline_ms = policy.worst_case(|_, _| ());
+            let overflow = "the budget overflows 24 days; lower attempts, attemptTimeout or delay, or set a deadline";
+            ensure(policy.deadline_ms <= MAX_BUDGET_MS, "attempts", overflow)?;
+        }
+        let fits = policy.deadline_ms + policy.overhead_ms <= MAX_BUDGET_MS;
         ensure(
-            bounded,
-            "deadline",
-            "is needed when attempts are unlimited, or the run has no bound",
+            fits,
+            "overhead",
+            "the deadline plus the overhead overflows 24 days",
         )?;
+        Ok(policy)
+    }
+
+    fn check(&self, policy: &Policy) -> Result<(), InputError> {
+        let delays_fit = policy
+            .max_delay_ms
+            .is_none_or(|most| most >= policy.delay_ms);
+        ensure(delays_fit, "maxDelay", "is below delay")?;
+
+        let factor_applies = self.factor.is_none() || policy.backoff == Backoff::Exponential;
         ensure(
-            policy
-                .max_delay_ms
-                .is_none_or(|most| most >= policy.delay_ms),
-            "maxDelay",
-            "is below delay",
-        )?;
-        ensure(
-            self.factor.is_none() || exponential,
+            factor_applies,
             "factor",
             "applies only to exponential backoff",
         )?;
@@ -228,29 +240,41 @@ impl PolicySpec {
             "jitter",
             "expected a number from 0 to 1",
         )?;
+
+        let heals =
+            |cause: &Cause| matches!(cause.class(), Class::Transient | Class::TransientWait);
+        let only_transient = self.retry.iter().flatten().all(heals);
         ensure(
-            policy.retry.iter().all(heals),
+            only_transient,
             "retry",
-            "only transient causes can be retried",
+            "takes only transient causes; name others in alsoRetry",
         )?;
 
-        if deadline.is_none() {
-            policy.deadline_ms = policy.worst_case(|_, _| ());
-            let problem = "the budget overflows 24 days; lower attempts, attemptTimeout or delay, or set a deadline";
-            ensure(policy.deadline_ms <= MAX_BUDGET_MS, "attempts", problem)?;
-        }
-        let fits = policy.deadline_ms + policy.overhead_ms <= MAX_BUDGET_MS;
+        let is_an_endpoints =
+            |cause: &Cause| cause.class() != Class::NotRun && *cause != Cause::ConfigMismatch;
+        let only_endpoints = self.also_retry.iter().flatten().all(is_an_endpoints);
         ensure(
-            fits,
-            "overhead",
-            "the deadline plus the overhead overflows 24 days",
-        )?;
-        Ok(policy)
+            only_endpoints,
+            "alsoRetry",
+            "takes only causes that an endpoint can give",
+        )
     }
 }
 
+fn time(field: &str, given: Option<Millis>) -> Result<Option<u64>, InputError> {
+    let ms = given.map(|Millis(ms)| ms);
+    ensure(ms <= Some(MAX_BUDGET_MS), field, "must be under 24 days")?;
+    Ok(ms)
+}
+
+/// A time that must leave room for something to happen.
+pub(crate) fn timeout(field: &str, given: Option<Millis>) -> Result<Option<u64>, InputError> {
+    ensure(given != Some(Millis(0)), field, "must be more than zero")?;
+    time(field, given)
+}
+
 /// A preset's name, or a policy's fields.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "codegen", derive(schemars::JsonSchema, ts_rs::TS))]
 #[cfg_attr(
     feature = "codegen",
@@ -286,13 +310,31 @@ impl PolicyInput {
     }
 }
 
-impl FromJson for PolicyInput {
-    fn from_json(json: &Json) -> Result<Self, InputError> {
-        match json {
-            Json::String(name) => name.parse::<Preset>().map(PolicySpec::from),
-            Json::Object(_) => PolicySpec::from_json(json),
-            _ => Err(expected("smoke, wait or an object of policy fields")),
-        }
-        .map(Self)
+impl<'de> Deserialize<'de> for PolicyInput {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer
+            .deserialize_newtype_struct(TEXT_OR_STRUCT, NameOrFields)
+            .map(Self)
+    }
+}
+
+/// Not serde's `untagged`, whose errors do not say which field is wrong.
+struct NameOrFields;
+
+impl<'de> de::Visitor<'de> for NameOrFields {
+    type Value = PolicySpec;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("smoke, wait or an object of policy fields")
+    }
+
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<PolicySpec, E> {
+        name.parse::<Preset>()
+            .map(PolicySpec::from)
+            .map_err(E::custom)
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, fields: D) -> Result<PolicySpec, D::Error> {
+        PolicySpec::deserialize(fields)
     }
 }

@@ -1,14 +1,20 @@
-//! Reading one response, from its head to its finding.
+//! Reading one response, from its head to what came of it.
+
+use serde_json::Value;
 
 use super::{
-    Ending, Finding, Head, MAX_DOCUMENT_BYTES, MAX_STREAM_BYTES,
-    answer::Answer,
-    chat, delay,
-    evidence::{self, Evidence},
-    messages, responses, rules,
+    MAX_DOCUMENT_BYTES, MAX_STREAM_BYTES, Reading, Response,
+    error::{Trouble, error_in},
+    judge::Expectation,
     stream::Stream,
 };
-use crate::{Api, Ask, Cause, Fault, json::parse};
+use crate::{
+    diagnose::{Cause, Defect, Detail, Evidence, Failure, Fault, Problem, rules},
+    dialect::StreamState,
+    http::Head,
+    input::bounded_tree,
+    json::parse_reply,
+};
 
 /// How long to go on reading once the outcome is all but known.
 const PATIENCE_MS: u64 = 1000;
@@ -22,197 +28,243 @@ enum Body {
     Stream(Box<Stream>),
 }
 
-/// Reads one response in bounded memory. Its finding does not depend on where the chunks are cut.
+/// Reads one response in bounded memory. Its result does not depend on where the chunks are cut.
+/// Every time is in milliseconds since the request began.
 #[derive(Clone)]
 pub(crate) struct Reader {
+    reading: Reading,
     head: Head,
-    head_at: u64,
     body: Body,
     bytes: usize,
-    answer: Answer,
-    first_token_at: Option<u64>,
-    /// When a stream was last seen to reach its finish reason, short of its closing event.
-    finished_at: Option<u64>,
+    first_token_ms: Option<u64>,
+    /// Since when the outcome has been all but known.
+    settled_at: Option<u64>,
 }
 
 impl Reader {
-    pub(crate) fn new(head: Head, now: u64) -> Self {
-        let body = if head.may_answer() {
-            Body::Blank
-        } else {
-            Body::Document(Vec::new())
-        };
-        let answer = Answer::default();
+    pub fn new(reading: Reading, head: Head, now: u64) -> Self {
         Self {
+            settled_at: (!head.is_success()).then_some(now),
+            reading,
             head,
-            head_at: now,
-            body,
+            body: Body::Blank,
             bytes: 0,
-            answer,
-            first_token_at: None,
-            finished_at: None,
+            first_token_ms: None,
         }
     }
 
     /// When to stop waiting for an error's body, or for the `[DONE]` after a finished answer.
-    pub(crate) fn patience(&self) -> Option<u64> {
-        let since = if self.head.may_answer() {
-            self.finished_at
-        } else {
-            Some(self.head_at)
-        };
-        since.map(|since| since.saturating_add(PATIENCE_MS))
+    pub fn patience(&self) -> Option<u64> {
+        self.settled_at
+            .map(|since| since.saturating_add(PATIENCE_MS))
     }
 
-    pub(crate) fn push(&mut self, ask: &Ask, mut bytes: &[u8], now: u64) -> Option<Finding> {
-        if matches!(self.body, Body::Blank) {
-            let padding = bytes
-                .iter()
-                .take_while(|byte| byte.is_ascii_whitespace() || BOM.contains(byte))
-                .count();
-            let limit = if self.labelled_stream() {
-                MAX_STREAM_BYTES
-            } else {
-                MAX_DOCUMENT_BYTES
-            };
-            if self.bytes + padding > limit {
-                return Some(self.too_large(ask, limit));
+    /// Takes more of the body, and gives the response once no more is needed.
+    pub fn push(&mut self, bytes: &[u8], now: u64) -> Option<Response> {
+        if matches!(self.reading, Reading::Status) && self.head.is_success() {
+            return Some(self.conclude(Ok(Response::default())));
+        }
+        let bytes = self.skip_padding(bytes);
+        let room = self.limit().saturating_sub(self.bytes);
+        let (allowed, excess) = bytes.split_at(bytes.len().min(room));
+        match &mut self.body {
+            Body::Blank => {}
+            Body::Document(document) => {
+                document.extend_from_slice(allowed);
+                self.bytes += allowed.len();
             }
-            self.bytes += padding;
-            bytes = &bytes[padding..];
-            // Gateways mislabel bodies, so the first byte decides: a comment, `data`, `event`, `id` or `retry`.
-            self.body = match bytes.first()? {
-                b':' | b'd' | b'e' | b'i' | b'r' => Body::Stream(Box::new(Stream::new(ask.api))),
-                _ => Body::Document(Vec::new()),
-            };
-        }
-
-        let limit = if matches!(self.body, Body::Stream(_)) {
-            MAX_STREAM_BYTES
-        } else {
-            MAX_DOCUMENT_BYTES
-        };
-        let (allowed, excess) = bytes.split_at(bytes.len().min(limit.saturating_sub(self.bytes)));
-        if let Body::Stream(stream) = &mut self.body {
-            let (used, ending) = stream.push(allowed, ask, &mut self.answer);
-            self.bytes += used;
-            self.note_times(ask, now);
-            if let Some(ending) = ending {
-                return Some(self.conclude(ask, ending));
+            Body::Stream(stream) => {
+                let pieces_before = stream.notes.pieces;
+                self.bytes += stream.push(allowed);
+                if stream.is_over() {
+                    return Some(self.finish(None, now));
+                }
+                let is_answered = stream.state == StreamState::Stopped && stream.notes.has_answer;
+                let is_news = stream.notes.pieces > pieces_before;
+                self.settled_at =
+                    is_answered.then(|| self.settled_at.filter(|_| !is_news).unwrap_or(now));
+                if is_news {
+                    self.first_token_ms.get_or_insert(now);
+                }
             }
-        } else if let Body::Document(document) = &mut self.body {
-            document.extend_from_slice(allowed);
-            self.bytes += allowed.len();
         }
-        match excess {
-            [] => None,
-            _ if self.head.may_answer() => Some(self.too_large(ask, limit)),
-            _ => Some(self.finish(ask, None, now)),
+        if excess.is_empty() && self.bytes <= self.limit() {
+            return None;
         }
+        if !self.head.is_success() {
+            return Some(self.finish(None, now));
+        }
+        self.bytes = self.limit() + 1;
+        Some(self.conclude(Err(Trouble::untold(Cause::ResponseTooLarge))))
     }
 
     /// Judges what has come, now that nothing more will.
-    pub(crate) fn finish(&mut self, ask: &Ask, fault: Option<Fault>, now: u64) -> Finding {
-        let ending = match (std::mem::replace(&mut self.body, Body::Blank), fault) {
-            (Body::Document(bytes), _) if !self.head.may_answer() => {
-                Ending::Error(Box::new(Evidence::of_body(&bytes)), Cause::InvalidResponse)
-            }
-            (Body::Stream(mut stream), _) => {
-                let ending = stream.flush(ask, &mut self.answer);
-                self.note_times(ask, now);
-                match (ending, fault) {
-                    (Some(ending), _) => ending,
-                    _ if stream.finished(&self.answer) => Ending::Whole,
-                    (_, Some(fault)) => Ending::Broken(fault.cause(false)),
-                    _ if stream.began() || self.labelled_stream() => {
-                        Ending::Broken(Cause::ResponseTruncated)
-                    }
-                    _ => Ending::Broken(self.unreadable(ask, "")),
-                }
-            }
-            (_, Some(fault)) => Ending::Broken(fault.cause(false)),
-            (Body::Document(bytes), None) => {
-                self.read_document(ask, &String::from_utf8_lossy(&bytes))
-            }
-            (Body::Blank, None) if self.labelled_stream() => {
-                Ending::Broken(Cause::ResponseTruncated)
-            }
-            (Body::Blank, None) => Ending::Broken(Cause::EmptyAnswer),
+    pub fn finish(&mut self, fault: Option<Fault>, now: u64) -> Response {
+        let broken = fault.map(|fault| Trouble::untold(Failure::from(fault)));
+        let result = match std::mem::replace(&mut self.body, Body::Blank) {
+            Body::Stream(stream) => self.finish_stream(*stream, broken, now),
+            Body::Document(bytes) => self.finish_document(&bytes, broken),
+            Body::Blank => self.finish_document(&[], broken),
         };
-        self.conclude(ask, ending)
+        self.conclude(result)
     }
 
-    fn labelled_stream(&self) -> bool {
+    fn limit(&self) -> usize {
+        let is_long = match (&self.body, &self.reading) {
+            (Body::Stream(_), _) | (_, Reading::Json) => true,
+            (Body::Blank, _) => self.is_labelled_stream(),
+            (Body::Document(_), _) => false,
+        };
+        if is_long && self.head.is_success() {
+            MAX_STREAM_BYTES
+        } else {
+            MAX_DOCUMENT_BYTES
+        }
+    }
+
+    fn is_labelled_stream(&self) -> bool {
         self.head.header_has("content-type", "text/event-stream")
     }
 
-    fn note_times(&mut self, ask: &Ask, now: u64) {
-        if self.answer.began() {
-            self.first_token_at.get_or_insert(now);
+    /// Gateways mislabel bodies, so the first byte after the padding tells a stream from a document.
+    fn skip_padding<'a>(&mut self, bytes: &'a [u8]) -> &'a [u8] {
+        if !matches!(self.body, Body::Blank) {
+            return bytes;
         }
-        let finished =
-            ask.api == Api::Chat && self.answer.stop.is_some() && self.answer.is_given(ask);
-        self.finished_at = finished.then(|| self.finished_at.unwrap_or(now));
-    }
-
-    fn read_document(&mut self, ask: &Ask, text: &str) -> Ending {
-        let json = match parse(text) {
-            Ok(json) => json,
-            Err(error) => {
-                // Where only the close ends a body, broken-off JSON is the one sign of a cut.
-                let cut = error.cut && !self.head.is_framed();
-                return Ending::Broken(if cut {
-                    Cause::ResponseTruncated
-                } else {
-                    self.unreadable(ask, text)
-                });
+        let is_padding = |byte: &&u8| byte.is_ascii_whitespace() || BOM.contains(byte);
+        let (padding, rest) = bytes.split_at(bytes.iter().take_while(is_padding).count());
+        self.bytes = (self.bytes + padding.len()).min(self.limit() + 1);
+        let Some(first) = rest.first().filter(|_| self.bytes <= self.limit()) else {
+            return rest;
+        };
+        // A stream starts with a comment, `data`, `event`, `id` or `retry`.
+        let is_stream = self.head.is_success() && b":deir".contains(first);
+        self.body = match &self.reading {
+            Reading::Turn(expectation) if is_stream => {
+                Body::Stream(Box::new(Stream::new(expectation.clone())))
             }
+            _ => Body::Document(Vec::new()),
         };
-        let ending = evidence::error_in(&json).unwrap_or_else(|| match ask.api {
-            Api::Chat => chat::read(&json, ask, &mut self.answer),
-            Api::Responses => responses::read(&json, ask, &mut self.answer),
-            Api::Messages => messages::read(&json, ask, &mut self.answer),
-        });
-        match ending {
-            Ending::Whole if ask.stream => Ending::Broken(Cause::StreamInvalid),
-            other => other,
+        rest
+    }
+
+    fn finish_stream(
+        &mut self,
+        mut stream: Stream,
+        broken: Option<Trouble>,
+        now: u64,
+    ) -> Result<Response, Trouble> {
+        stream.flush();
+        if stream.notes.pieces > 0 {
+            self.first_token_ms.get_or_insert(now);
+        }
+        if let Some(trouble) = stream.trouble.take() {
+            return Err(trouble);
+        }
+        if stream.state != StreamState::Open {
+            return stream.judge();
+        }
+        let is_stream = stream.has_events || self.is_labelled_stream();
+        let ended_early = if is_stream {
+            Cause::ResponseTruncated.into()
+        } else {
+            self.unreadable("")
+        };
+        Err(broken.unwrap_or(Trouble::untold(ended_early)))
+    }
+
+    fn finish_document(&self, bytes: &[u8], broken: Option<Trouble>) -> Result<Response, Trouble> {
+        if !self.head.is_success() {
+            return Err(Trouble::told(
+                Evidence::of_body(bytes),
+                Cause::InvalidResponse,
+            ));
+        }
+        if let Some(trouble) = broken {
+            return Err(trouble);
+        }
+        if bytes.is_empty() && self.is_labelled_stream() {
+            return Err(Trouble::untold(Cause::ResponseTruncated));
+        }
+        if bytes.is_empty() {
+            return Err(Trouble::untold(Problem::new(
+                Cause::EmptyAnswer,
+                Detail::EmptyBody,
+            )));
+        }
+        let json = self
+            .parse(&String::from_utf8_lossy(bytes))
+            .map_err(Trouble::untold)?;
+        if let Some(trouble) = error_in(&json) {
+            return Err(trouble);
+        }
+        match &self.reading {
+            Reading::Turn(expectation) => judge_document(expectation, &json),
+            Reading::Json | Reading::Status => Ok(Response {
+                json,
+                ..Response::default()
+            }),
         }
     }
 
-    fn unreadable(&self, ask: &Ask, text: &str) -> Cause {
-        let page = text.starts_with('<')
-            || (self.head.header_has("content-type", "html") && !text.starts_with('{'));
-        match (page, ask.stream) {
-            (true, _) => Cause::WrongUrl,
-            (false, true) => Cause::StreamInvalid,
-            (false, false) => Cause::InvalidResponse,
+    fn parse(&self, text: &str) -> Result<Value, Problem> {
+        let parsed = match self.reading {
+            // A list may be long, so its items are counted as they come.
+            Reading::Json => bounded_tree(&mut serde_json::Deserializer::from_str(text)),
+            Reading::Turn(_) | Reading::Status => parse_reply(text),
+        };
+        parsed.map_err(|error| {
+            // Where only the close ends a body, broken-off JSON is the one sign of a cut.
+            if error.is_eof() && text.starts_with(['{', '[']) && !self.head.is_framed() {
+                Cause::ResponseTruncated.into()
+            } else if error.is_data() {
+                Problem::new(Cause::ResponseTooLarge, Detail::ListTooLong)
+            } else {
+                self.unreadable(text)
+            }
+        })
+    }
+
+    fn unreadable(&self, text: &str) -> Problem {
+        let is_labelled_page =
+            self.head.header_has("content-type", "html") && !text.starts_with('{');
+        if text.starts_with('<') || is_labelled_page {
+            return Problem::new(Cause::WrongUrl, Detail::WebPage);
+        }
+        match &self.reading {
+            Reading::Turn(Expectation { stream: true, .. }) => Defect::NotStreamed.into(),
+            _ => Problem::new(Cause::InvalidResponse, Detail::NotThisApi),
         }
     }
 
-    fn too_large(&mut self, ask: &Ask, limit: usize) -> Finding {
-        self.bytes = limit + 1;
-        self.conclude(ask, Ending::Broken(Cause::ResponseTooLarge))
-    }
-
-    fn conclude(&self, ask: &Ask, ending: Ending) -> Finding {
-        let judge = |evidence: &Evidence, fallback| {
-            rules::judge(&self.head, evidence, Some(ask.api), fallback)
+    fn conclude(&self, result: Result<Response, Trouble>) -> Response {
+        let head = &self.head;
+        let response = match result {
+            Ok(response) => Response {
+                problem: response
+                    .problem
+                    .map(|found| rules::with_head(found, head, &Evidence::default())),
+                ..response
+            },
+            Err(trouble) => rules::judge(head, &trouble.evidence, trouble.fallback).into(),
         };
-        let (mut finding, evidence) = match ending {
-            Ending::Whole => (self.answer.judge(ask), Box::default()),
-            Ending::Error(evidence, fallback) => (judge(&evidence, fallback), evidence),
-            Ending::Broken(cause) => (judge(&Evidence::default(), cause), Box::default()),
-        };
-        if let Some(cause) = finding.cause {
-            finding.server_delay_ms = delay::named(&self.head, &evidence, cause);
-            finding.declined = self.head.header_has("x-should-retry", "false");
-        }
-        let (status, first_token_at) = (Some(self.head.status), self.first_token_at);
-        Finding {
-            status,
+        Response {
+            head: Some(head.clone()),
             bytes: self.bytes as u32,
-            first_token_at,
-            ..finding
+            first_token_ms: self.first_token_ms,
+            ..response
         }
     }
+}
+
+fn judge_document(expectation: &Expectation, json: &Value) -> Result<Response, Trouble> {
+    let turn = expectation.api.dialect().read(json);
+    let turn = turn.map_err(|problem| Trouble::told(Evidence::of_json(json), problem))?;
+    if !expectation.stream {
+        return Ok(expectation.judge(turn, &[]));
+    }
+    if expectation.ends_at(Defect::NotStreamed) {
+        return Err(Trouble::untold(Defect::NotStreamed));
+    }
+    Ok(expectation.judge(turn, &[Defect::NotStreamed]))
 }

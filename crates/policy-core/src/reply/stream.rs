@@ -1,19 +1,18 @@
-//! Server-sent events, from bytes to each API's reader.
+//! Server-sent events, from bytes to the API's assembler.
 
 use std::num::NonZeroUsize;
 
 use sse_core::{MessageEvent, SseDecoder, SseEvent};
 
 use super::{
-    Ending, MAX_DOCUMENT_BYTES,
-    answer::Answer,
-    chat,
-    evidence::{Evidence, error_in},
-    messages, responses,
+    MAX_DOCUMENT_BYTES, Response,
+    error::{Trouble, error_in},
+    judge::Expectation,
 };
 use crate::{
-    Api, Ask, Cause, Json,
-    json::{Look, parse},
+    diagnose::{Cause, Defect, Evidence},
+    dialect::{Assembler, Event, Notes, StreamState},
+    json::parse_reply,
 };
 
 /// Some llama.cpp builds send errors in a field of this name, which a conforming decoder drops.
@@ -21,57 +20,80 @@ const ERROR_FIELD: &[u8] = b"error:";
 const MAX_EVENT: NonZeroUsize = NonZeroUsize::new(MAX_DOCUMENT_BYTES).unwrap();
 
 #[derive(Clone)]
-enum Dialect {
-    Chat,
-    Responses(responses::Order),
-    Messages(messages::Order),
-}
-
-#[derive(Clone)]
 pub(super) struct Stream {
+    expectation: Expectation,
     decoder: SseDecoder,
-    dialect: Dialect,
+    assembler: Box<dyn Assembler>,
+    pub notes: Notes,
+    pub state: StreamState,
+    /// What ended the stream before it was closed.
+    pub trouble: Option<Trouble>,
+    pub has_events: bool,
     /// How much of `ERROR_FIELD` the current line starts with; `None` once it differs.
     matched: Option<usize>,
-    began: bool,
 }
 
 impl Stream {
-    pub(super) fn new(api: Api) -> Self {
-        let dialect = match api {
-            Api::Chat => Dialect::Chat,
-            Api::Responses => Dialect::Responses(responses::Order::default()),
-            Api::Messages => Dialect::Messages(messages::Order::default()),
-        };
+    pub fn new(expectation: Expectation) -> Self {
         Self {
             decoder: SseDecoder::with_limit(MAX_EVENT),
-            dialect,
+            assembler: expectation.api.dialect().assembler(),
+            expectation,
+            notes: Notes::default(),
+            state: StreamState::Open,
+            trouble: None,
+            has_events: false,
             matched: Some(0),
-            began: false,
         }
     }
 
+    pub fn is_over(&self) -> bool {
+        self.state == StreamState::Closed || self.trouble.is_some()
+    }
+
     /// Reads up to the event that ends the stream, and says how many bytes that took.
-    pub(super) fn push(
-        &mut self,
-        bytes: &[u8],
-        ask: &Ask,
-        answer: &mut Answer,
-    ) -> (usize, Option<Ending>) {
+    pub fn push(&mut self, bytes: &[u8]) -> usize {
         let mut done = 0;
-        while done < bytes.len() {
+        while done < bytes.len() && !self.is_over() {
             let error_field = self.find_error_field(&bytes[done..]);
             let end = error_field.map_or(bytes.len(), |length| done + length);
-            let mut rest = &bytes[done..end];
-            if let Some(ending) = self.decode(&mut rest, ask, answer) {
-                return (end - rest.len(), Some(ending));
-            }
+            done += self.decode(&bytes[done..end]);
             if error_field.is_some() {
-                self.decode(&mut &b"\nevent:error\ndata:"[..], ask, answer);
+                self.decode(b"\nevent:error\ndata:");
             }
-            done = end;
         }
-        (done, None)
+        done
+    }
+
+    /// Reads a last event that lacks its blank line. One that was cut off is no sign of a bad stream.
+    pub fn flush(&mut self) {
+        if self.is_over() {
+            return;
+        }
+        if let Some(Ok(SseEvent::Message(event))) = self.decoder.next(&mut &b"\n\n"[..]) {
+            self.has_events = true;
+            let is_cut = event.event != "error"
+                && event.data != "[DONE]"
+                && parse_reply(&event.data).is_err();
+            if !is_cut {
+                self.read(&event);
+            }
+        }
+    }
+
+    /// Judges a stream that is whole.
+    pub fn judge(&mut self) -> Result<Response, Trouble> {
+        let reply = self.assembler.finish(&mut self.notes);
+        if let Some(trouble) = self.fatal_defect() {
+            return Err(trouble);
+        }
+        let turn = self
+            .expectation
+            .api
+            .dialect()
+            .read(&reply)
+            .map_err(Trouble::untold)?;
+        Ok(self.expectation.judge(turn, &self.notes.defects))
     }
 
     /// The offset just past the next line's leading `error:`.
@@ -83,10 +105,12 @@ impl Stream {
             }
             let byte = *bytes.get(at)?;
             at += 1;
-            self.matched = match self.matched {
-                _ if byte == b'\n' || byte == b'\r' => Some(0),
-                Some(matched) if ERROR_FIELD[matched] == byte => Some(matched + 1),
-                _ => None,
+            self.matched = if byte == b'\n' || byte == b'\r' {
+                Some(0)
+            } else {
+                self.matched
+                    .filter(|&matched| ERROR_FIELD[matched] == byte)
+                    .map(|matched| matched + 1)
             };
             if self.matched == Some(ERROR_FIELD.len()) {
                 self.matched = None;
@@ -95,61 +119,70 @@ impl Stream {
         }
     }
 
-    fn decode(&mut self, bytes: &mut &[u8], ask: &Ask, answer: &mut Answer) -> Option<Ending> {
-        loop {
-            let ending = match self.decoder.next(bytes)? {
-                Ok(SseEvent::Message(event)) => self.event(&event, ask, answer),
-                Ok(SseEvent::Retry(_)) => None,
-                Err(_) => Some(Ending::Broken(Cause::ResponseTooLarge)),
-            };
-            if ending.is_some() {
-                return ending;
+    fn decode(&mut self, bytes: &[u8]) -> usize {
+        let mut rest = bytes;
+        while !self.is_over()
+            && let Some(decoded) = self.decoder.next(&mut rest)
+        {
+            match decoded {
+                Ok(SseEvent::Message(event)) => self.read(&event),
+                Ok(SseEvent::Retry(_)) => {}
+                Err(_) => self.trouble = Some(Trouble::untold(Cause::ResponseTooLarge)),
             }
+        }
+        if self.is_over() {
+            bytes.len() - rest.len()
+        } else {
+            bytes.len()
         }
     }
 
-    fn event(&mut self, event: &MessageEvent, ask: &Ask, answer: &mut Answer) -> Option<Ending> {
-        self.began = true;
-        let (name, data) = (event.event.trim(), event.data.trim());
+    fn read(&mut self, event: &MessageEvent) {
+        self.has_events = true;
+        let trouble = self.assemble(event.event.trim(), event.data.trim()).err();
+        self.trouble = trouble.or_else(|| self.fatal_defect());
+    }
+
+    fn assemble(&mut self, name: &str, data: &str) -> Result<(), Trouble> {
         if name == "error" {
-            return Some(Ending::Error(
-                Box::new(Evidence::of_text(data)),
+            return Err(Trouble::told(
+                Evidence::of_text(data),
                 Cause::InvalidResponse,
             ));
         }
         if data.is_empty() || name == "ping" {
-            return None;
+            return Ok(());
         }
         if data == "[DONE]" {
-            let closes = matches!(self.dialect, Dialect::Chat);
-            return Some(if closes {
-                Ending::Whole
-            } else {
-                Ending::Broken(Cause::ResponseTruncated)
-            });
+            if !self.assembler.closes_at_done() {
+                return Err(Trouble::untold(Cause::ResponseTruncated));
+            }
+            self.state = StreamState::Closed;
+            return Ok(());
         }
-        let Ok(json @ Json::Object(_)) = parse(data) else {
-            return Some(Ending::Broken(Cause::StreamInvalid));
+        let Some(json) = parse_reply(data).ok().filter(|json| json.is_object()) else {
+            self.notes.defect(Defect::EventNotJson);
+            return Ok(());
         };
-        error_in(&json).or_else(|| match &mut self.dialect {
-            Dialect::Chat => chat::event(&json, ask, answer),
-            Dialect::Responses(order) => order.event(json.text("type"), &json, ask, answer),
-            Dialect::Messages(order) => order.event(name, &json, ask, answer),
-        })
+        if let Some(trouble) = error_in(&json) {
+            return Err(trouble);
+        }
+        let event = Event {
+            name,
+            json: &json,
+            bytes: data.len(),
+        };
+        self.state = self.assembler.event(&event, &mut self.notes);
+        if self.notes.is_too_large() {
+            return Err(Trouble::untold(Cause::ResponseTooLarge));
+        }
+        Ok(())
     }
 
-    /// Reads a last event that lacks its blank line. One that was cut off is no sign of a bad stream.
-    pub(super) fn flush(&mut self, ask: &Ask, answer: &mut Answer) -> Option<Ending> {
-        let ending = self.decode(&mut &b"\n\n"[..], ask, answer);
-        ending.filter(|ending| !matches!(ending, Ending::Broken(_)))
-    }
-
-    /// Whether the stream counts as whole without its closing event: a chat stream does at its finish reason.
-    pub(super) fn finished(&self, answer: &Answer) -> bool {
-        matches!(self.dialect, Dialect::Chat) && answer.stop.is_some()
-    }
-
-    pub(super) fn began(&self) -> bool {
-        self.began
+    fn fatal_defect(&self) -> Option<Trouble> {
+        let mut defects = self.notes.defects.iter().copied();
+        defects
+            .find(|defect| self.expectation.ends_at(*defect))
+            .map(Trouble::untold)
     }
 }

@@ -1,71 +1,70 @@
-//! The text that a user would see: what is left without `<think>` blocks, read piece by piece.
+//! The text that a user would see: what is left without `<think>` blocks.
 
 const TAGS: [&str; 4] = ["think>", "thinking>", "reasoning>", "thought>"];
-/// Enough to tell PONG from a longer answer.
-const KEPT_BYTES: usize = 8;
 
-#[derive(Clone, Default)]
 pub(super) struct Visible {
-    /// The start of the visible text, without blanks.
-    kept: String,
-    /// Text that may yet turn out to be a tag.
-    pending: String,
-    thinking: bool,
-    pub(super) saw_tag: bool,
+    /// Without any blank character.
+    pub text: String,
+    pub had_reasoning: bool,
 }
 
 impl Visible {
-    pub(super) fn push(&mut self, text: &str) {
-        for c in text.chars() {
-            if c == '<' {
-                self.release();
-                self.pending.push(c);
-            } else if self.pending.is_empty() {
-                self.keep(c);
-            } else {
-                self.pending.push(c.to_ascii_lowercase());
-                self.match_tag();
+    pub fn of(text: &str) -> Self {
+        let mut visible = Self {
+            text: String::new(),
+            had_reasoning: false,
+        };
+        let mut thinking = false;
+        for (index, piece) in text.split('<').enumerate() {
+            let closes = piece.starts_with('/');
+            let shown = match after_tag(piece.trim_start_matches('/')).filter(|_| index > 0) {
+                Some(rest) => {
+                    // A template may have opened the block inside the prompt; then all so far was reasoning.
+                    if closes && !thinking {
+                        visible.text.clear();
+                    }
+                    thinking = !closes;
+                    visible.had_reasoning = true;
+                    rest
+                }
+                None => {
+                    if index > 0 && !thinking {
+                        visible.text.push('<');
+                    }
+                    piece
+                }
+            };
+            if !thinking {
+                visible.text.extend(shown.chars().filter(|c| !is_blank(*c)));
             }
         }
+        visible
     }
+}
 
-    fn match_tag(&mut self) {
-        let name = &self.pending[1..];
-        let (closing, name) = name
-            .strip_prefix('/')
-            .map_or((false, name), |name| (true, name));
-        if TAGS.contains(&name) {
-            // A template may have opened the block inside the prompt; then all so far was reasoning.
-            if closing && !self.thinking {
-                self.kept.clear();
-            }
-            (self.thinking, self.saw_tag) = (!closing, true);
-            self.pending.clear();
-        } else if !TAGS.iter().any(|tag| tag.starts_with(name)) {
-            self.release();
-        }
-    }
+fn after_tag(piece: &str) -> Option<&str> {
+    TAGS.iter().find_map(|tag| {
+        let (start, rest) = piece.split_at_checked(tag.len())?;
+        start.eq_ignore_ascii_case(tag).then_some(rest)
+    })
+}
 
-    fn release(&mut self) {
-        std::mem::take(&mut self.pending)
-            .chars()
-            .for_each(|c| self.keep(c));
-    }
+fn is_blank(c: char) -> bool {
+    c.is_whitespace()
+        || c.is_control()
+        || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+}
 
-    fn keep(&mut self, c: char) {
-        let blank = c.is_whitespace()
-            || c.is_control()
-            || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}');
-        if !self.thinking && self.kept.len() < KEPT_BYTES && !blank {
-            self.kept.push(c);
-        }
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    pub(super) fn is_blank(&self) -> bool {
-        self.kept.is_empty()
-    }
-
-    pub(super) fn is_pong(&self) -> bool {
-        self.kept == "PONG" && self.pending.is_empty()
+    #[test]
+    fn reasoning_is_not_visible_however_its_tags_stand() {
+        let visible = |text| Visible::of(text).text;
+        assert_eq!(visible("<think>a < b</think> PO NG"), "PONG");
+        assert_eq!(visible("so</THINKING>PONG"), "PONG");
+        assert_eq!(visible("<think>never closed"), "");
+        assert_eq!(visible("think> 1<2"), "think>1<2");
     }
 }

@@ -6,4 +6,3 @@ mod foreign;
 mod openclaw;
 mod properties;
 mod support;
-mod table;

@@ -1,0 +1,425 @@
+//! The serde deserializer for what users write.
+//!
+//! It differs from serde_json's in three ways: a field's name may be in any case and have `_` or `-`
+//! between words, `3.0` is a whole number, and an error has the path to its value but never the value.
+
+use std::str::FromStr;
+
+use serde::{
+    Deserialize,
+    de::{self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, Visitor},
+    forward_to_deserialize_any,
+};
+use serde_json::{Map, Value};
+
+use super::{
+    error::{InputError, Segment, expected},
+    spelling::is_same_name,
+};
+
+/// The name under which a type asks for a duration's text.
+pub(crate) const DURATION: &str = "Duration";
+/// The name under which a type asks to be given an object whole, to read as a struct, and any other
+/// value as it is.
+pub(crate) const TEXT_OR_STRUCT: &str = "TextOrStruct";
+/// A struct's field of this name is given the keys that the struct does not know. It stands for
+/// serde's `flatten`, which would lose the path of an error.
+const GROUP: &str = "checks";
+/// The largest whole number that every JSON reader keeps exact.
+const MAX_EXACT: u64 = (1 << 53) - 1;
+
+/// What users call a field when they guess.
+const GUESSES: &[(&str, &str)] = &[
+    ("timeout", "attemptTimeout"),
+    ("retries", "attempts"),
+    ("maxRetries", "attempts"),
+    ("baseUrl", "url"),
+    ("endpoint", "url"),
+    ("token", "apiKeyEnv"),
+];
+
+/// Where a tree came from.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Source {
+    /// A file or a flag.
+    Text,
+    /// A JavaScript object, whose author may well think that a bare number is in milliseconds.
+    JavaScript,
+}
+
+pub(crate) fn read<T: DeserializeOwned>(value: &Value, source: Source) -> Result<T, InputError> {
+    T::deserialize(Reader {
+        value,
+        source,
+        outer_fields: &[],
+    })
+}
+
+/// Reads a string or a number through `FromStr`, so that files, flags and objects share one parser.
+pub(crate) fn parsed<'de, D, T>(deserializer: D, kind: &'static str) -> Result<T, D::Error>
+where
+    D: Deserializer<'de>,
+    T: FromStr<Err = InputError>,
+{
+    let text = deserializer.deserialize_newtype_struct(kind, ScalarText)?;
+    text.parse().map_err(de::Error::custom)
+}
+
+struct ScalarText;
+
+impl<'de> Visitor<'de> for ScalarText {
+    type Value = String;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("a string or a number")
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, inner: D) -> Result<String, D::Error> {
+        Ok(match Value::deserialize(inner)? {
+            Value::String(text) => text,
+            Value::Number(number) => number.to_string(),
+            // No parser takes this, so each says in its own words what it expected.
+            _ => String::new(),
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    value: &'a Value,
+    source: Source,
+    /// For a group, the fields of the struct around it.
+    outer_fields: &'static [&'static str],
+}
+
+impl<'a> Reader<'a> {
+    fn child<'b>(self, value: &'b Value) -> Reader<'b> {
+        Reader {
+            value,
+            source: self.source,
+            outer_fields: &[],
+        }
+    }
+
+    fn whole_number(self, most: u64) -> Result<u64, InputError> {
+        let fits = |number: &f64| number.fract() == 0.0 && (0.0..=most as f64).contains(number);
+        let number = self.value.as_f64().filter(fits).map(|number| number as u64);
+        number.ok_or_else(|| expected(format_args!("a whole number from 0 to {most}")))
+    }
+
+    fn object(self) -> Result<&'a Map<String, Value>, InputError> {
+        self.value.as_object().ok_or_else(|| expected("an object"))
+    }
+
+    fn refuse_likely_milliseconds(self) -> Result<(), InputError> {
+        let Some(number) = self.value.as_f64().filter(|number| *number >= 1000.0) else {
+            return Ok(());
+        };
+        let problem = format!(r#"a bare number means seconds; write "{number}ms" or "{number}s""#);
+        Err(InputError::new("", problem))
+    }
+}
+
+impl<'de> Deserializer<'de> for Reader<'_> {
+    type Error = InputError;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, InputError> {
+        match self.value {
+            Value::Null => visitor.visit_unit(),
+            Value::Bool(value) => visitor.visit_bool(*value),
+            Value::Number(number) => match (number.as_u64(), number.as_i64()) {
+                (Some(whole), _) => visitor.visit_u64(whole),
+                (_, Some(negative)) => visitor.visit_i64(negative),
+                _ => visitor.visit_f64(number.as_f64().unwrap_or_default()),
+            },
+            Value::String(text) => visitor.visit_str(text),
+            Value::Array(_) => self.deserialize_seq(visitor),
+            Value::Object(_) => self.deserialize_map(visitor),
+        }
+    }
+
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, InputError> {
+        visitor.visit_bool(
+            self.value
+                .as_bool()
+                .ok_or_else(|| expected("true or false"))?,
+        )
+    }
+
+    fn deserialize_u8<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, InputError> {
+        visitor.visit_u64(self.whole_number(u8::MAX.into())?)
+    }
+
+    fn deserialize_u16<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, InputError> {
+        visitor.visit_u64(self.whole_number(u16::MAX.into())?)
+    }
+
+    fn deserialize_u32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, InputError> {
+        visitor.visit_u64(self.whole_number(u32::MAX.into())?)
+    }
+
+    fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, InputError> {
+        visitor.visit_u64(self.whole_number(MAX_EXACT)?)
+    }
+
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, InputError> {
+        visitor.visit_f64(self.value.as_f64().ok_or_else(|| expected("a number"))?)
+    }
+
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, InputError> {
+        visitor.visit_str(self.value.as_str().ok_or_else(|| expected("a string"))?)
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, InputError> {
+        match self.value {
+            Value::Null => visitor.visit_none(),
+            _ => visitor.visit_some(self),
+        }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        kind: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, InputError> {
+        if kind == DURATION && self.source == Source::JavaScript {
+            self.refuse_likely_milliseconds()?;
+        }
+        if kind == TEXT_OR_STRUCT && !self.value.is_object() {
+            return self.deserialize_any(visitor);
+        }
+        visitor.visit_newtype_struct(self)
+    }
+
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, InputError> {
+        let items = self.value.as_array().ok_or_else(|| expected("a list"))?;
+        visitor.visit_seq(Items {
+            reader: self,
+            rest: items.iter().enumerate(),
+        })
+    }
+
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, InputError> {
+        let entries = self.object()?.iter();
+        let entries = entries.map(|(key, value)| Entry::Other(key, value));
+        visitor.visit_map(Entries::new(self, &[], entries.collect()))
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, InputError> {
+        let mut group = Value::Null;
+        let entries = sort_entries(self.object()?, fields, &mut group);
+        visitor.visit_map(Entries::new(self, fields, entries))
+    }
+
+    /// An enum is an object of one field, named after the variant.
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, InputError> {
+        let (name, value) = self
+            .object()?
+            .iter()
+            .next()
+            .ok_or_else(|| expected("a name"))?;
+        visitor.visit_enum(Variant {
+            name,
+            arguments: self.child(value),
+        })
+    }
+
+    forward_to_deserialize_any! {
+        i8 i16 i32 i64 f32 char str bytes byte_buf unit unit_struct tuple tuple_struct identifier
+        ignored_any
+    }
+}
+
+struct Items<'a> {
+    reader: Reader<'a>,
+    rest: std::iter::Enumerate<std::slice::Iter<'a, Value>>,
+}
+
+impl<'de> de::SeqAccess<'de> for Items<'_> {
+    type Error = InputError;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, InputError> {
+        let Some((index, item)) = self.rest.next() else {
+            return Ok(None);
+        };
+        let item = seed.deserialize(self.reader.child(item));
+        item.map(Some).map_err(|error| error.at(index))
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Entry<'a> {
+    /// A field of the struct, under its own spelling.
+    Field(&'static str, &'a Value),
+    /// A key that the user chose, and that no error may show.
+    Other(&'a str, &'a Value),
+    /// The keys that are left for [`GROUP`].
+    Group(&'a Value),
+}
+
+/// Matches an object's keys with a struct's fields. A field that is null counts as left out.
+fn sort_entries<'a>(
+    object: &'a Map<String, Value>,
+    fields: &'static [&'static str],
+    group: &'a mut Value,
+) -> Vec<Entry<'a>> {
+    let has_group = fields.contains(&GROUP);
+    let mut entries = Vec::new();
+    for (key, value) in object {
+        let mut own = fields.iter().filter(|field| **field != GROUP);
+        match own.find(|field| is_same_name(field, key)) {
+            Some(_) if value.is_null() => {}
+            Some(field) => entries.push(Entry::Field(field, value)),
+            None if has_group => group[key] = value.clone(),
+            None => entries.push(Entry::Other(key, value)),
+        }
+    }
+    if !group.is_null() {
+        entries.push(Entry::Group(group));
+    }
+    entries
+}
+
+struct Entries<'a> {
+    reader: Reader<'a>,
+    fields: &'static [&'static str],
+    rest: std::vec::IntoIter<Entry<'a>>,
+    current: Option<Entry<'a>>,
+}
+
+impl<'a> Entries<'a> {
+    fn new(reader: Reader<'a>, fields: &'static [&'static str], entries: Vec<Entry<'a>>) -> Self {
+        Self {
+            reader,
+            fields,
+            rest: entries.into_iter(),
+            current: None,
+        }
+    }
+
+    /// The key is shown only if it is a slip for a field, since any other may be a misplaced secret.
+    fn unknown_field(&self, key: &str) -> InputError {
+        let known = self.reader.outer_fields.iter().chain(self.fields).copied();
+        let known: Vec<&str> = known.filter(|field| *field != GROUP).collect();
+        let is_slip = |field: &&str| {
+            key.len() < 32
+                && key.bytes().all(|byte| byte.is_ascii_graphic())
+                && strsim::osa_distance(&key.to_lowercase(), &field.to_lowercase()) <= 2
+        };
+        let guess = GUESSES.iter().find(|(guess, _)| is_same_name(guess, key));
+        let meant = match guess {
+            Some((_, field)) => known.iter().copied().find(|known| known == field),
+            None => known.iter().copied().find(is_slip),
+        };
+        let choices = format!("expected one of {}", known.join(", "));
+        match meant {
+            Some(field) => {
+                InputError::new(key, format!("unknown field, perhaps {field}; {choices}"))
+            }
+            None if guess.is_some() => InputError::new(key, format!("unknown field, {choices}")),
+            None => InputError::new("", format!("has an unknown field; {choices}"))
+                .under(Segment::Unshown(key.to_owned())),
+        }
+    }
+}
+
+impl<'de> de::MapAccess<'de> for Entries<'_> {
+    type Error = InputError;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, InputError> {
+        self.current = self.rest.next();
+        let key = match self.current {
+            None => return Ok(None),
+            Some(Entry::Field(key, _) | Entry::Other(key, _)) => key,
+            Some(Entry::Group(_)) => GROUP,
+        };
+        let read = seed.deserialize(self.reader.child(&key.into()));
+        read.map(Some).map_err(|_| self.unknown_field(key))
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<S::Value, InputError> {
+        let entry = self.current.expect("serde asks for a key before its value");
+        let reader = match entry {
+            Entry::Field(_, value) | Entry::Other(_, value) => self.reader.child(value),
+            Entry::Group(value) => Reader {
+                outer_fields: self.fields,
+                ..self.reader.child(value)
+            },
+        };
+        seed.deserialize(reader).map_err(|error| match entry {
+            Entry::Field(name, _) => error.within(name),
+            Entry::Other(key, _) => error.under(Segment::Unshown(key.to_owned())),
+            Entry::Group(_) => error,
+        })
+    }
+}
+
+/// A call: its name, and its arguments as a list in the order of the variant's fields.
+struct Variant<'a> {
+    name: &'a str,
+    arguments: Reader<'a>,
+}
+
+impl<'de> de::EnumAccess<'de> for Variant<'_> {
+    type Error = InputError;
+    type Variant = Self;
+
+    fn variant_seed<S: DeserializeSeed<'de>>(
+        self,
+        seed: S,
+    ) -> Result<(S::Value, Self), InputError> {
+        Ok((seed.deserialize(self.name.into_deserializer())?, self))
+    }
+}
+
+impl<'de> de::VariantAccess<'de> for Variant<'_> {
+    type Error = InputError;
+
+    fn unit_variant(self) -> Result<(), InputError> {
+        Ok(())
+    }
+
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(
+        self,
+        seed: S,
+    ) -> Result<S::Value, InputError> {
+        seed.deserialize(self.arguments)
+    }
+
+    fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, InputError> {
+        self.arguments.deserialize_seq(visitor)
+    }
+
+    fn struct_variant<V: Visitor<'de>>(
+        self,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, InputError> {
+        let arguments = self.arguments.value.as_array();
+        let named = fields
+            .iter()
+            .zip(arguments.ok_or_else(|| expected("a list"))?);
+        let given = named.filter(|(_, value)| !value.is_null());
+        let entries = given.map(|(field, value)| Entry::Field(field, value));
+        visitor.visit_map(Entries::new(self.arguments, fields, entries.collect()))
+    }
+}

@@ -1,0 +1,42 @@
+//! Listed models, whose ids are the only server text that is ever shown.
+
+use serde::{Deserialize, Serialize};
+use wildmatch::WildMatch;
+
+use crate::policy::READY_MARKER;
+
+const MAX_ID_BYTES: usize = 256;
+
+/// A model that the server lists.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(
+    feature = "codegen",
+    derive(schemars::JsonSchema, ts_rs::TS),
+    ts(optional_fields)
+)]
+pub struct Model {
+    /// What to name in a request.
+    pub id: String,
+    /// Its context window, if the list gives one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub context_tokens: Option<u64>,
+}
+
+/// Whether an id is short, steers no terminal, and cannot pass for the marker of a pass.
+pub(crate) fn is_printable_id(id: &str) -> bool {
+    let steers =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    !id.trim().is_empty()
+        && id.len() <= MAX_ID_BYTES
+        && !id.contains(steers)
+        && !id.contains(READY_MARKER)
+}
+
+/// The ids that `glob` matches, in any case: `*` stands for any text, and `?` for one character.
+pub fn models_matching<'a>(models: &'a [Model], glob: &str) -> Vec<&'a str> {
+    let glob = WildMatch::new(&glob.trim().to_ascii_lowercase());
+    let ids = models.iter().map(|model| model.id.as_str());
+    ids.filter(|id| glob.matches(&id.to_ascii_lowercase()))
+        .collect()
+}
