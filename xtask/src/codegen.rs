@@ -114,6 +114,7 @@ fn typescript() -> String {
         SandboxCommand,
         Proxy,
         Trust,
+        FileProblem,
         Route,
         Request,
         Step,

@@ -21,7 +21,7 @@ use crate::{
     machine::Machine,
     policy::{Decision, Policy, PolicyInput},
     report::{Model, models_matching, parse_report},
-    route::{Env, Trust},
+    route::{Env, FileProblem},
     simulate::{Reply, Scenario, classify, parse_pasted, simulate, sweep},
 };
 
@@ -111,6 +111,14 @@ enum Call {
     ParseReport {
         text: String,
         audience: Option<Audience>,
+    },
+    /// Throws the error for a file that a driver could not use.
+    RefuseFile {
+        field: String,
+        problem: FileProblem,
+    },
+    LeastConclusive {
+        faults: Vec<Fault>,
     },
     CurlBoundary,
     RetriesCurlExit {
@@ -203,6 +211,8 @@ pub fn call(name: &str, arguments: &str) -> Result<String, InputError> {
         }
         Call::ReadReport { options } => to_json(&sandbox::read_report(&options)),
         Call::ParseReport { text, audience } => to_json(&parse_report(&text, reader(audience))?),
+        Call::RefuseFile { field, problem } => return Err(problem.of(&field)),
+        Call::LeastConclusive { faults } => to_json(&Fault::least_conclusive(faults)),
         Call::CurlBoundary => to_json(&curl::boundary()),
         Call::RetriesCurlExit { code } => {
             to_json(&curl::boundary().transient_exits.contains(&code))
@@ -334,10 +344,6 @@ enum Method {
     Warn {
         warning: Warning,
     },
-    /// Throws the error for a `cacert` that the driver could not use.
-    UnusableCacert {
-        readable: bool,
-    },
 }
 
 /// Calls a machine's method. Each that tells of an event answers with the time until which to read on.
@@ -376,7 +382,6 @@ pub fn call_machine(
         } => machine.handle_fault(now, Failure::at_proxy(fault)),
         Method::Fault { fault, .. } => machine.handle_fault(now, fault.into()),
         Method::Warn { warning } => machine.warn(warning),
-        Method::UnusableCacert { readable } => return Err(Trust::unusable(readable)),
     }
     Ok(to_json(&machine.read_until()))
 }

@@ -68,7 +68,7 @@ pub use report::{
     Attempt, DenialReason, DenialReport, DenialRoute, DenialVerdict, FIRST_FOLDED, Model, Outcome,
     Progress, Report, StepName, StepResult, models_matching, parse_report,
 };
-pub use route::{Auth, Env, Identity, Login, Proxy, Route, Trust};
+pub use route::{Auth, Env, FileProblem, Identity, Login, Proxy, Route, Trust};
 pub use simulate::{
     Body, Classification, Reaction, Recovery, Reply, Scenario, Simulation, classify, parse_pasted,
     simulate, sweep,

@@ -2,76 +2,53 @@
 
 use std::sync::Mutex;
 
-use futures_util::{StreamExt, stream::FuturesUnordered};
-use policy_core::{Progress, Report, Target, batch};
+use futures_util::{FutureExt, StreamExt, stream};
+use policy_core::{Outcome, Progress, Target};
 
-use crate::{Authorities, Event, Run, client::Client, queue::Queue};
+use crate::{
+    authorities::Authorities,
+    run::{Event, Run},
+};
 
-/// `asked`, or as much as the open-file limit allows once it is raised as far as it may be.
-pub fn affordable_concurrency(asked: u32) -> u32 {
-    let open = std::fs::read_dir("/dev/fd").map_or(0, Iterator::count) as u64;
-    let needed = open + batch::files_needed(asked);
-    batch::affordable(
-        asked,
-        rlimit::increase_nofile_limit(needed)
-            .unwrap_or(needed)
-            .saturating_sub(open),
-    )
-}
-
-/// What has become of the target at an index.
-pub enum Outcome {
+/// What has become of one target.
+pub enum Update {
     /// An attempt has ended.
     Attempt(Progress),
     /// Its run has ended; this comes once for each target.
-    Report(Report),
+    Finished(Outcome),
 }
 
-/// Probes each target, `concurrency` at a time, and tells `watch` of each by its index.
+/// Probes the targets in order, `concurrency` at a time, and tells `watch` of each by its index.
+/// Once `stop` resolves, each target that has not finished is reported as interrupted.
 pub async fn probe_all(
     targets: &[Target],
     authorities: &Authorities,
     concurrency: u32,
-    watch: impl FnMut(usize, Outcome),
+    stop: impl Future<Output = ()>,
+    watch: impl FnMut(usize, Update),
 ) {
-    // The workers share one task; the locks only let that task move between threads.
-    let (queue, watch) = (Mutex::new(Queue::new(targets)), Mutex::new(watch));
-    let queue = || queue.lock().expect("the queue does not panic");
-    let tell =
-        |index, outcome| watch.lock().expect("a watcher that panics ends the run")(index, outcome);
-    let worker = || async {
-        let (mut client, mut last) = (Client::default(), None);
-        loop {
-            // One at a time, the list's order is kept, since the caller may count on it.
-            last = queue().take(last.filter(|_| concurrency > 1 && client.is_connected()));
-            let Some(index) = last else { return };
-            let on_event = |event: Event| {
-                if let Event::Attempt(progress) = event {
-                    tell(index, Outcome::Attempt(progress));
-                }
-            };
-            let report = Run::new(&targets[index], authorities)
-                .finish_on(&mut client, on_event)
-                .await;
-            tell(index, Outcome::Report(report));
-        }
+    // The probes share one task; the lock only lets that task move between threads.
+    let watch = Mutex::new(watch);
+    let tell = |index, update| {
+        let mut watch = watch.lock().expect("a watcher that panics ends the run");
+        watch(index, update);
     };
-    // A worker costs a connection, so one is added only after a turn in which the others got no further.
-    let (mut workers, mut spare) = (
-        FuturesUnordered::from_iter([worker()]),
-        concurrency.saturating_sub(1),
-    );
-    while spare > 0 && queue().waiting() > 0 {
-        let waiting = queue().waiting();
-        tokio::select! {
+    let stop = &stop.shared();
+    let probe = |index: usize| async move {
+        let on_event = |event: Event| {
+            if let Event::Attempt(progress) = event {
+                tell(index, Update::Attempt(progress));
+            }
+        };
+        let mut run = Run::new(&targets[index], authorities);
+        let outcome = tokio::select! {
             biased;
-            Some(()) = workers.next() => {}
-            () = tokio::task::yield_now() => {}
-        }
-        if queue().waiting() == waiting {
-            workers.push(worker());
-            spare -= 1;
-        }
-    }
-    workers.collect().await
+            () = stop.clone() => run.interrupted(),
+            outcome = run.finish(on_event) => outcome,
+        };
+        tell(index, Update::Finished(outcome));
+    };
+    stream::iter(0..targets.len())
+        .for_each_concurrent(concurrency as usize, probe)
+        .await;
 }

@@ -1,67 +1,69 @@
 //! Name lookups that can be abandoned, and that work in an empty chroot.
 
 use std::{
-    error::Error,
-    fmt,
-    net::{Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs},
-    task::{Context, Poll},
+    io,
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs},
+    thread,
 };
 
-use futures_util::future::BoxFuture;
-use hyper_util::client::legacy::connect::dns::Name;
-use tower_service::Service;
+use reqwest::dns::{Addrs, Name, Resolve, Resolving};
+use tokio::sync::oneshot;
 
-/// A name that did not resolve.
-#[derive(Debug)]
-pub(crate) struct Unresolved;
+use crate::descriptors;
 
-impl fmt::Display for Unresolved {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the name did not resolve")
+pub(crate) struct Resolver {
+    /// If there are any, every name has these addresses and no others.
+    pub pinned: Vec<IpAddr>,
+    pub ipv4_first: bool,
+}
+
+impl Resolve for Resolver {
+    fn resolve(&self, name: Name) -> Resolving {
+        let (pinned, ipv4_first) = (self.pinned.clone(), self.ipv4_first);
+        Box::pin(async move {
+            let mut found = addresses(name.as_str(), &pinned).await?;
+            if ipv4_first {
+                found.sort_by_key(IpAddr::is_ipv6);
+            }
+            // reqwest puts the URL's port in place of 0.
+            let with_port = |address| SocketAddr::new(address, 0);
+            Ok(Box::new(found.into_iter().map(with_port)) as Addrs)
+        })
     }
 }
 
-impl Error for Unresolved {}
-
-#[derive(Clone)]
-pub(crate) struct Resolver;
-
-impl Service<Name> for Resolver {
-    type Response = std::vec::IntoIter<SocketAddr>;
-    type Error = Unresolved;
-    type Future = BoxFuture<'static, Result<Self::Response, Unresolved>>;
-
-    fn poll_ready(&mut self, _: &mut Context) -> Poll<Result<(), Unresolved>> {
-        Poll::Ready(Ok(()))
+/// The addresses of a host, or the `pinned` ones if there are any.
+pub(crate) async fn addresses(host: &str, pinned: &[IpAddr]) -> io::Result<Vec<IpAddr>> {
+    if !pinned.is_empty() {
+        return Ok(pinned.to_vec());
     }
-
-    fn call(&mut self, name: Name) -> Self::Future {
-        Box::pin(async move { lookup(name.as_str(), 0).await.map(Vec::into_iter) })
-    }
-}
-
-pub(crate) async fn lookup(host: &str, port: u16) -> Result<Vec<SocketAddr>, Unresolved> {
     let name = host.trim_end_matches('.');
     if name == "localhost" || name.ends_with(".localhost") {
         // IPv4 comes last so that its refusal, not a missing IPv6 stack, is the error reported.
-        return Ok(vec![
-            (Ipv6Addr::LOCALHOST, port).into(),
-            (Ipv4Addr::LOCALHOST, port).into(),
-        ]);
+        return Ok(vec![Ipv6Addr::LOCALHOST.into(), Ipv4Addr::LOCALHOST.into()]);
     }
+    // getaddrinfo cannot be cancelled, and tokio would wait for it at shutdown. A thread of its
+    // own can be left behind.
+    let (sender, receiver) = oneshot::channel();
+    let host = host.trim_matches(['[', ']']).to_owned();
+    thread::Builder::new().spawn(move || sender.send(ask_the_system(&host)))?;
+    receiver.await.map_err(io::Error::other)?
+}
+
+fn ask_the_system(host: &str) -> io::Result<Vec<IpAddr>> {
     use_built_in_sources();
-    // getaddrinfo cannot be cancelled, and tokio would wait for it at shutdown; a thread of its own is left behind.
-    let (sender, receiver) = tokio::sync::oneshot::channel();
-    let query = (host.to_owned(), port);
-    std::thread::Builder::new()
-        .spawn(move || sender.send(query.to_socket_addrs()))
-        .map_err(|_| Unresolved)?;
-    receiver
-        .await
-        .ok()
-        .and_then(Result::ok)
-        .map(Vec::from_iter)
-        .ok_or(Unresolved)
+    match (host, 0).to_socket_addrs() {
+        Ok(found) => Ok(found.map(|address| address.ip()).collect()),
+        Err(error) => {
+            // With no descriptor left, getaddrinfo says "unknown name" and only errno tells why.
+            let errno = io::Error::last_os_error();
+            Err(if descriptors::are_spent(&errno) {
+                errno
+            } else {
+                error
+            })
+        }
+    }
 }
 
 /// A static glibc would load the image's own NSS modules, built for another glibc, and crash.
@@ -73,7 +75,8 @@ fn use_built_in_sources() {
             fn __nss_configure_lookup(database: *const c_char, sources: *const c_char) -> c_int;
         }
         static ONCE: std::sync::Once = std::sync::Once::new();
-        // SAFETY: both arguments are C strings, and `ONCE` holds back every lookup until the call has returned.
+        // SAFETY: both arguments are C strings, and `ONCE` holds back every lookup until the call
+        // has returned.
         ONCE.call_once(|| unsafe {
             __nss_configure_lookup(c"hosts".as_ptr(), c"files dns".as_ptr());
         });

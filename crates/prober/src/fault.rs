@@ -1,66 +1,199 @@
-//! From the errors of hyper, rustls and the system to the core's faults, by the stage that they came in.
+//! From the errors of reqwest, hyper, rustls and the system to the core's faults.
 
 use std::{error::Error, io, iter};
 
-use policy_core::Fault;
+use policy_core::{Failure, Fault, Hop, Proxy, Route};
+use rustls::{AlertDescription, CertificateError};
 
-use crate::dns::Unresolved;
+use crate::{
+    descriptors,
+    stage::{Phase, Stage},
+    tls::NoAlternativeName,
+};
 
-/// A fault, and whether it was on the way to the proxy or in opening its tunnel.
-pub(crate) type Broken = (Fault, bool);
-
-/// The deepest `T` among the error and all that caused it. An `io::Error` leaves its payload out of `source`.
-fn find<'a, T: Error + 'static>(error: &'a (dyn Error + 'static)) -> Option<&'a T> {
-    let chain = iter::successors(Some(error), |&error| {
-        match error.downcast_ref::<io::Error>() {
-            Some(error) => error.get_ref().map(|inner| inner as &(dyn Error + 'static)),
-            None => error.source(),
-        }
-    });
-    chain.filter_map(|error| error.downcast_ref()).last()
+/// Why a request got no response from its endpoint.
+pub(crate) enum Setback {
+    Failed(Failure),
+    /// The proxy refused CONNECT, with a status that reqwest keeps to itself.
+    TunnelRefused,
+    /// The proxy answered CONNECT with 407, the one status that reqwest tells.
+    TunnelNeedsPassword,
 }
 
-pub(crate) fn of_dial(error: &(dyn Error + 'static)) -> Fault {
-    use io::ErrorKind::*;
-    if find::<Unresolved>(error).is_some() {
-        return Fault::Dns;
+/// A proxy's errors have private types and show only in their words. The first row that fits
+/// counts, and the wire tests pin each.
+const SOCKS_ERRORS: [(&str, Fault); 6] = [
+    ("failed to create underlying connection", Fault::Unreachable),
+    ("io error", Fault::Lost),
+    ("connection not allowed", Fault::ProxyDenied),
+    ("credentials not accepted", Fault::ProxyAuth),
+    ("authentication", Fault::ProxyAuth),
+    ("", Fault::ProxyFailed),
+];
+
+/// The time ran out at `stage`.
+pub(crate) fn of_silence(stage: Stage) -> Failure {
+    let fault = match stage.phase {
+        Phase::Connecting => Fault::ConnectTimeout,
+        Phase::Greeting | Phase::Finishing => Fault::HandshakeTimeout,
+        Phase::Requesting => Fault::Timeout,
+    };
+    let hop = stage.hop;
+    Failure { fault, hop }
+}
+
+pub(crate) fn of_request(error: &reqwest::Error, stage: Stage, route: &Route) -> Setback {
+    if error.is_timeout() {
+        return Setback::Failed(of_silence(stage));
     }
-    match find::<io::Error>(error).map(|error| (error.kind(), error.raw_os_error())) {
-        Some((ConnectionRefused, _)) => Fault::Refused,
-        Some((PermissionDenied, _)) => Fault::Prohibited,
-        Some((TimedOut, _)) => Fault::Timeout,
-        Some((ConnectionReset | ConnectionAborted | BrokenPipe, _)) => Fault::Lost,
-        Some((NetworkUnreachable | HostUnreachable | NetworkDown | AddrNotAvailable, _)) => {
-            Fault::Unreachable
+    if stage.hop == Some(Hop::Proxy)
+        && let Some(setback) = of_tunnel(error, route)
+    {
+        return setback;
+    }
+    let io = find::<io::Error>(error);
+    let fault = if io.is_some_and(descriptors::are_spent) {
+        Fault::OutOfFiles
+    } else if error.is_dns() {
+        Fault::Dns
+    } else if let Some(error) = find::<rustls::Error>(error) {
+        of_tls(error, stage.phase)
+    } else {
+        match stage.phase {
+            Phase::Connecting => io.map_or(Fault::Other, of_socket),
+            Phase::Greeting | Phase::Finishing => Fault::TlsInterrupted,
+            Phase::Requesting => of_head(error),
         }
-        #[cfg(unix)]
-        Some((_, Some(libc::EAFNOSUPPORT))) => Fault::Unreachable,
+    };
+    let hop = stage.hop;
+    Setback::Failed(Failure { fault, hop })
+}
+
+/// What the proxy did when it was asked for a way through, if it came to that.
+fn of_tunnel(error: &reqwest::Error, route: &Route) -> Option<Setback> {
+    let said = |prefix: &str| {
+        chain(error).find_map(|error| Some(error.to_string().strip_prefix(prefix)?.to_owned()))
+    };
+    if route.proxy.as_ref().is_some_and(Proxy::is_socks) {
+        let Some(words) = said("SOCKS error: ") else {
+            // socks4 and socks5 are given an address, so the endpoint's name is looked up here.
+            let unresolved = Setback::Failed(Failure::from(Fault::Dns));
+            return error.is_dns().then_some(unresolved);
+        };
+        let (_, fault) = SOCKS_ERRORS.iter().find(|(part, _)| words.contains(part))?;
+        return Some(Setback::Failed(Failure::at_proxy(*fault)));
+    }
+    match said("tunnel error: ")?.as_str() {
+        "proxy authorization required" => Some(Setback::TunnelNeedsPassword),
+        "unsuccessful" | "proxy response headers too long" => Some(Setback::TunnelRefused),
+        "unexpected end of file" => Some(Setback::Failed(Failure::at_proxy(Fault::Lost))),
+        _ => None,
+    }
+}
+
+pub(crate) fn of_socket(error: &io::Error) -> Fault {
+    use io::ErrorKind::*;
+    if descriptors::are_spent(error) {
+        return Fault::OutOfFiles;
+    }
+    if error.raw_os_error() == Some(libc::EAFNOSUPPORT) {
+        return Fault::Unreachable;
+    }
+    match error.kind() {
+        ConnectionRefused => Fault::Refused,
+        PermissionDenied => Fault::Prohibited,
+        TimedOut => Fault::ConnectTimeout,
+        ConnectionReset | ConnectionAborted | BrokenPipe | UnexpectedEof => Fault::Lost,
+        NetworkUnreachable | HostUnreachable | NetworkDown | AddrNotAvailable => Fault::Unreachable,
         _ => Fault::Other,
     }
 }
 
-pub(crate) fn of_handshake(error: &io::Error) -> Fault {
-    match find(error) {
-        Some(rustls::Error::InvalidCertificate(_) | rustls::Error::NoCertificatesPresented) => {
-            Fault::TlsCertificate
+/// hyper drops bytes that come before it has written the request, which happens only when the
+/// server is on this machine. What they said is unknown, so that counts as a lost connection.
+fn of_head(error: &reqwest::Error) -> Fault {
+    if find::<hyper::Error>(error).is_some_and(hyper::Error::is_parse) {
+        Fault::NotHttp
+    } else {
+        Fault::Lost
+    }
+}
+
+pub(crate) fn of_body(error: &reqwest::Error) -> Fault {
+    let kind = find::<io::Error>(error).map(io::Error::kind);
+    if kind == Some(io::ErrorKind::UnexpectedEof) {
+        Fault::Truncated
+    } else if find::<hyper::Error>(error).is_some() {
+        Fault::Lost
+    } else {
+        // Besides hyper, only the gzip decoder handles a body.
+        Fault::BadEncoding
+    }
+}
+
+/// Whether a body broke off because the server closed the connection.
+pub(crate) fn is_close(error: &reqwest::Error) -> bool {
+    of_body(error) == Fault::Truncated && find::<hyper::Error>(error).is_some()
+}
+
+fn of_tls(error: &rustls::Error, phase: Phase) -> Fault {
+    use rustls::{Error::*, InvalidMessage::*};
+    match error {
+        InvalidCertificate(error) => of_certificate(error),
+        NoCertificatesPresented => Fault::TlsCertificate,
+        AlertReceived(alert) => of_alert(*alert, phase),
+        PeerIncompatible(_) => Fault::NoSharedCipher,
+        InvalidMessage(InvalidContentType | UnknownProtocolVersion) => Fault::NotTls,
+        // The verifier had no descriptor with which to read a source of CAs.
+        Other(other) if other.0.is::<io::Error>() => Fault::OutOfFiles,
+        _ => Fault::Tls,
+    }
+}
+
+fn of_certificate(error: &CertificateError) -> Fault {
+    use CertificateError::*;
+    match error {
+        Expired | ExpiredContext { .. } | NotValidYet | NotValidYetContext { .. } => {
+            Fault::CertificateExpired
         }
-        Some(_) => Fault::Tls,
-        None => Fault::TlsInterrupted,
+        NotValidForName | NotValidForNameContext { .. } => Fault::CertificateName,
+        UnknownIssuer => Fault::CertificateIssuer,
+        Other(other) if other.0.is::<NoAlternativeName>() => Fault::CertificateNoName,
+        _ => Fault::TlsCertificate,
     }
 }
 
-pub(crate) fn of_request(error: &hyper::Error) -> Fault {
-    match find::<rustls::Error>(error) {
-        // Under TLS 1.3 a server that wants a client certificate says so only after the handshake.
-        Some(_) => Fault::Tls,
-        None if error.is_parse() => Fault::NotHttp,
-        None => Fault::Lost,
+fn of_alert(alert: AlertDescription, phase: Phase) -> Fault {
+    use AlertDescription::*;
+    match alert {
+        // TLS 1.2 has one alert for both. Once the server has sent its certificate, the cipher
+        // is agreed.
+        HandshakeFailure if phase == Phase::Greeting => Fault::NoSharedCipher,
+        HandshakeFailure => Fault::ClientCertificate,
+        InsufficientSecurity | ProtocolVersion => Fault::NoSharedCipher,
+        CertificateRequired
+        | BadCertificate
+        | UnsupportedCertificate
+        | CertificateRevoked
+        | CertificateExpired
+        | CertificateUnknown
+        | UnknownCA => Fault::ClientCertificate,
+        _ => Fault::Tls,
     }
 }
 
-pub(crate) fn of_body(error: &hyper::Error) -> Fault {
-    match find::<io::Error>(error).map(io::Error::kind) {
-        Some(io::ErrorKind::UnexpectedEof) => Fault::Truncated,
-        _ => Fault::Lost,
-    }
+/// The error and all that caused it. An `io::Error` leaves its payload out of `source`.
+fn chain(error: &reqwest::Error) -> impl Iterator<Item = &(dyn Error + 'static)> {
+    let first: &(dyn Error + 'static) = error;
+    iter::successors(Some(first), |&error| {
+        match error.downcast_ref::<io::Error>() {
+            Some(error) => error.get_ref().map(|inner| inner as &(dyn Error + 'static)),
+            None => error.source(),
+        }
+    })
+}
+
+/// The deepest `T` in the chain.
+fn find<T: Error + 'static>(error: &reqwest::Error) -> Option<&T> {
+    chain(error).filter_map(|error| error.downcast_ref()).last()
 }

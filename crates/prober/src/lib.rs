@@ -1,23 +1,24 @@
-//! The native driver of [`policy_core::Probe`], on hyper, tokio and rustls.
+//! The native driver of [`policy_core::Machine`], on reqwest, tokio and rustls.
 //!
-//! It moves bytes, keeps time and names transport faults; every decision is the core's. No error
-//! text of a library leaves this crate. Dropping any future here stops its work at once.
+//! It sends what each step says, keeps time and names transport faults; every decision is the
+//! core's. Each request opens its own connection, and none is sent twice. No error text of a
+//! library leaves this crate. Dropping any future here stops its work.
 
+mod authorities;
 mod batch;
 mod client;
-mod connect;
-mod connection;
-mod denial;
+mod descriptors;
 mod dns;
+mod exchange;
 mod fault;
-mod queue;
 mod run;
-mod trust;
+mod stage;
+mod tls;
 
-pub use batch::{Outcome, affordable_concurrency, probe_all};
-pub use denial::check_denial;
+pub use authorities::Authorities;
+pub use batch::{Update, probe_all};
+pub use descriptors::affordable_concurrency;
 pub use run::{Event, Run};
-pub use trust::Authorities;
 
 /// A runtime on the calling thread, which is all that a probe needs.
 pub fn runtime() -> std::io::Result<tokio::runtime::Runtime> {

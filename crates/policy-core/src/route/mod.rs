@@ -15,7 +15,7 @@ pub use env::Env;
 pub(crate) use env::{named_variable, variable};
 pub use proxy::{Login, Proxy};
 use serde::Serialize;
-pub use trust::{Identity, Trust};
+pub use trust::{FileProblem, Identity, Trust};
 pub(crate) use url::Url;
 pub(crate) use vendor::{ANTHROPIC, OPENAI, Vendor};
 

@@ -53,16 +53,6 @@ impl Trust {
             system: SYSTEM_BUNDLES,
         }
     }
-
-    /// The error for a `cacert` that a driver could not use.
-    pub fn unusable(readable: bool) -> InputError {
-        let problem = if readable {
-            "the file holds no PEM certificate"
-        } else {
-            "the file is missing or unreadable"
-        };
-        InputError::new("cacert", problem)
-    }
 }
 
 /// A client certificate.
@@ -73,4 +63,22 @@ pub struct Identity {
     pub cert: String,
     /// The path of a PEM file with its private key; it may be the same file.
     pub key: String,
+}
+
+names! {
+    /// Why a driver could not use a certificate or key file. The meaning is the error's text.
+    FileProblem {
+        Unreadable = "unreadable": "the file is missing or unreadable",
+        SlowPipe = "slow_pipe": "the pipe did not deliver within a second",
+        NoCertificate = "no_certificate": "the file holds no PEM certificate",
+        NoKey = "no_key": "the file holds no unencrypted PEM private key",
+        AnotherKey = "another_key": "the key does not belong to the certificate",
+    }
+}
+
+impl FileProblem {
+    /// The error for the file that the option `field` names.
+    pub fn of(self, field: &str) -> InputError {
+        InputError::new(field, self.meaning())
+    }
 }
