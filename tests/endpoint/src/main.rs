@@ -4,6 +4,7 @@
 
 mod certificates;
 mod healthy;
+mod reply;
 mod script;
 mod server;
 

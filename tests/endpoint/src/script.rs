@@ -37,6 +37,8 @@ pub struct Reply {
     pub body: Value,
     /// Bytes to send in place of `body`, from this file.
     pub body_file: Option<String>,
+    /// Compress the body.
+    pub gzip: bool,
     pub fault: Option<Fault>,
     /// This is the proxy's answer to CONNECT.
     pub connect: bool,
@@ -62,8 +64,10 @@ pub enum Fault {
     Hang,
     /// Send the body with no head.
     Raw,
-    /// Send the body on connecting, before any request or handshake.
+    /// Send the body on connecting, without waiting for a request or a handshake.
     Banner,
+    /// Send nothing, not even a handshake.
+    Mute,
     /// Read the ClientHello, then send the body raw or, with none, reset.
     Handshake,
     /// Promise more bytes than are sent, then close.
@@ -84,6 +88,18 @@ pub enum Fault {
     Bytewise,
     /// Send a whole reply that allows another request, then close all the same.
     HangUp,
+    /// Send a whole reply and, a moment later, a healthy one that nobody asked for.
+    Stray,
+}
+
+impl Reply {
+    /// Whether it is played as soon as a connection is open.
+    pub fn is_early(&self) -> bool {
+        matches!(
+            self.fault,
+            Some(Fault::Banner | Fault::Mute | Fault::Handshake)
+        )
+    }
 }
 
 #[derive(Clone, Default, Serialize)]

@@ -1,7 +1,7 @@
 //! The sockets: a thread for each connection, playing the script.
 
 use std::{
-    io::{self, BufRead, BufReader, Read, Write},
+    io::{BufRead, BufReader, Read, Write},
     net::{Ipv4Addr, SocketAddr, TcpStream},
     sync::{Arc, Mutex, MutexGuard},
     thread,
@@ -11,23 +11,33 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use serde_json::{Value, json};
-use socket2::{Domain, SockRef, Socket, Type};
+use socket2::{Domain, Socket, Type};
 
 use crate::{
-    healthy,
-    script::{Fault, Reply, Request, Script},
+    reply::{Afterwards, play},
+    script::{Reply, Request, Script},
 };
-
-/// Planted in every response's reason phrase and headers; it must never reach a client's output.
-const CANARY: &str = "CANARY7f3a";
 
 #[derive(Default)]
 struct State {
     script: Script,
     connections: u64,
-    /// Requests that have been read and not yet answered, and the most at one time.
-    busy: [u64; 2],
+    /// Requests that have been read and not yet answered.
+    busy: u64,
+    most_at_once: u64,
     requests: Vec<Request>,
+}
+
+impl State {
+    fn reply_to(&mut self, request: &Request) -> Reply {
+        self.busy += 1;
+        self.most_at_once = self.most_at_once.max(self.busy);
+        let model = request.body["model"].as_str().unwrap_or_default();
+        let by_model = self.script.models.get(model).cloned();
+        by_model
+            .or_else(|| self.script.take(request, |_| true))
+            .unwrap_or_default()
+    }
 }
 
 pub struct Endpoint {
@@ -86,7 +96,7 @@ impl Endpoint {
 
     pub fn log(&self) -> Value {
         let state = self.state();
-        json!({ "connections": state.connections, "mostAtOnce": state.busy[1], "requests": state.requests })
+        json!({ "connections": state.connections, "mostAtOnce": state.most_at_once, "requests": state.requests })
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -105,10 +115,13 @@ impl Endpoint {
             }
             tcp.write_all(b"HTTP/1.1 200 Connection established\r\n\r\n")?;
         }
-        let early = |reply: &Reply| matches!(reply.fault, Some(Fault::Banner | Fault::Handshake));
-        let early = self.state().script.take(&Request::default(), early);
+        let early = self
+            .state()
+            .script
+            .take(&Request::default(), Reply::is_early);
         match (early, &self.tls) {
             (Some(early), _) => {
+                thread::sleep(Duration::from_millis(early.delay_ms));
                 play(&early, &Request::default(), &mut tcp.try_clone()?, tcp).map(drop)
             }
             (None, Some(tls)) => self.converse(
@@ -123,22 +136,10 @@ impl Endpoint {
         let mut stream = BufReader::new(stream);
         loop {
             let request = self.read(&mut stream)?;
-            let reply = {
-                let State { script, busy, .. } = &mut *self.state();
-                *busy = [busy[0] + 1, busy[1].max(busy[0] + 1)];
-                let by_model = request.body["model"]
-                    .as_str()
-                    .and_then(|model| script.models.get(model))
-                    .cloned();
-                by_model
-                    .or_else(|| script.take(&request, |_| true))
-                    .unwrap_or_default()
-            };
-            if reply.delay_ms > 0 {
-                thread::sleep(Duration::from_millis(reply.delay_ms));
-            }
-            self.state().busy[0] -= 1;
-            if !play(&reply, &request, stream.get_mut(), tcp)? {
+            let reply = self.state().reply_to(&request);
+            thread::sleep(Duration::from_millis(reply.delay_ms));
+            self.state().busy -= 1;
+            if play(&reply, &request, stream.get_mut(), tcp)? == Afterwards::Close {
                 return Ok(());
             }
         }
@@ -184,95 +185,4 @@ impl Endpoint {
         }
         Ok(request)
     }
-}
-
-/// Sends a reply, and says whether the connection can take another request.
-fn play(
-    reply: &Reply,
-    request: &Request,
-    out: &mut impl Write,
-    mut tcp: &TcpStream,
-) -> Result<bool> {
-    let (kind, body) = match (&reply.body_file, &reply.body) {
-        (Some(path), _) => ("application/json", std::fs::read(path)?),
-        (_, Value::Null) if reply.status.is_some() || reply.fault == Some(Fault::Handshake) => {
-            ("text/plain", Vec::new())
-        }
-        (_, Value::Null) => {
-            let (kind, body) = healthy::answer(request);
-            (kind, body.into())
-        }
-        (_, Value::String(text)) => (
-            if text.starts_with('<') {
-                "text/html"
-            } else {
-                "text/plain"
-            },
-            text.clone().into(),
-        ),
-        (_, json) => ("application/json", json.to_string().into()),
-    };
-    let head = |framing: &str| {
-        let mut headers = reply.headers.clone();
-        headers
-            .entry("content-type".to_owned())
-            .or_insert_with(|| kind.to_owned());
-        let headers: String = headers
-            .iter()
-            .map(|(name, value)| format!("{name}: {value}\r\n"))
-            .collect();
-        format!(
-            "HTTP/1.1 {} {CANARY}\r\nx-request-id: {CANARY}\r\n{headers}{framing}\r\n\r\n",
-            reply.status.unwrap_or(200)
-        )
-    };
-    let sized =
-        |length: usize| [head(&format!("content-length: {length}")).as_bytes(), &body].concat();
-    let unframed = || [head("connection: close").as_bytes(), &body].concat();
-    let chunk =
-        |bytes: &[u8]| [format!("{:x}\r\n", bytes.len()).as_bytes(), bytes, b"\r\n"].concat();
-    let chunked = || head("transfer-encoding: chunked").into_bytes();
-    let mut send = |bytes: &[u8]| out.write_all(bytes).and_then(|()| out.flush());
-    let reset = || SockRef::from(tcp).set_linger(Some(Duration::ZERO));
-
-    let Some(fault) = reply.fault else {
-        return Ok(send(&sized(body.len())).is_ok());
-    };
-    match fault {
-        Fault::Close | Fault::Hang => {}
-        Fault::Reset => reset()?,
-        Fault::Raw | Fault::Banner => send(&body)?,
-        Fault::Handshake if tcp.peek(&mut [0])? > 0 && body.is_empty() => reset()?,
-        Fault::Handshake => send(&body)?,
-        Fault::Short => send(&sized(body.len() + 500))?,
-        Fault::ShortReset => {
-            send(&sized(body.len() + 500))?;
-            // A reset throws away what the client has not read yet.
-            thread::sleep(Duration::from_millis(200));
-            reset()?;
-        }
-        Fault::CutChunks => send(&[chunked(), chunk(&body)].concat())?,
-        Fault::Unframed | Fault::Linger => send(&unframed())?,
-        Fault::HangUp => send(&sized(body.len()))?,
-        Fault::Drip => {
-            send(&unframed())?;
-            while send(&body).is_ok() {
-                thread::sleep(Duration::from_millis(50));
-            }
-        }
-        Fault::Endless => {
-            send(&unframed())?;
-            while send(&[b'x'; 1 << 16]).is_ok() {}
-        }
-        Fault::Bytewise => {
-            send(&chunked())?;
-            body.iter().try_for_each(|&byte| send(&chunk(&[byte])))?;
-            send(&chunk(&[]))?;
-        }
-    }
-    let stays_open = matches!(fault, Fault::Hang | Fault::Linger | Fault::Banner);
-    if stays_open || (fault == Fault::Handshake && !body.is_empty()) {
-        io::copy(&mut tcp, &mut io::sink())?;
-    }
-    Ok(false)
 }
