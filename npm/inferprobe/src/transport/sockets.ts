@@ -2,124 +2,129 @@
 // hides a 407, bars ports such as 6000, and after an abort keeps a connecting socket alive.
 import type { IncomingMessage, RequestOptions } from "node:http";
 import type { Socket } from "node:net";
-import type { SecureContext } from "node:tls";
+import type { Duplex } from "node:stream";
+import type { Gunzip } from "node:zlib";
+import { InputError } from "../errors.js";
 import { builtin } from "../platform/builtin.js";
-import type { ProbeRequest } from "../types.js";
-import { faultOf, type Sink, type Transports } from "./transport.js";
-import { type Authorities, loadAuthorities } from "./trust.js";
+import type { Fault, ProbeRequest } from "../types.js";
+import { Connection, type ConnectionListener, isTls, MAX_HEAD_BYTES, proxyHeaders } from "./connection.js";
+import { faultOf } from "./faults.js";
+import { takeSlot } from "./slots.js";
+import type { Exchange, Sink, Transports } from "./transport.js";
+import { type Authorities, authoritiesOfJob } from "./trust.js";
+
+const NO_SOCKS = "SOCKS is not supported on WASM; name an HTTP proxy, or exempt the host in NO_PROXY";
 
 export const socketTransports: Transports = () => {
-  const known = new Map<string, Authorities>();
-  return (machine) => {
-    const { request } = machine;
-    const { trust } = request.route;
-    const key = JSON.stringify(trust);
-    const authorities = known.get(key) ?? (trust && loadAuthorities(trust, machine));
-    if (authorities) known.set(key, authorities);
-    if (authorities?.incomplete) machine.call("unreadableCa", 0);
-    return (body, sink) => new Exchange(request, authorities?.context, sink).start(body);
+  const authoritiesOf = authoritiesOfJob();
+  return (route) => {
+    if (route.proxy?.origin.startsWith("socks")) throw new InputError(route.proxy.variable, NO_SOCKS);
+    const authorities = authoritiesOf(route);
+    return {
+      send: (request, sink) => new SocketExchange(request, authorities, sink),
+      lacksCaSource: authorities.incomplete,
+    };
   };
 };
 
-const isTls = (url: URL) => url.protocol === "https:";
-const hostOf = (url: URL) => url.hostname.replace(/^\[|\]$/g, "");
-const portOf = (url: URL) => Number(url.port || (isTls(url) ? 443 : 80));
-
 /** One request on a connection of its own. */
-class Exchange {
-  readonly #sockets: Socket[] = [];
+class SocketExchange implements Exchange, ConnectionListener {
+  readonly #url: URL;
+  readonly #connection: Connection;
+  readonly #releaseSlot: () => void;
+  /** Set once the connection has its turn. */
   #connectTimer: NodeJS.Timeout | undefined;
-  #stage: "handshake" | "request" | "body" = "request";
-  #atProxy = false;
+  #inBody = false;
+  #inflater: Gunzip | undefined;
+  /** What broke the body off, while the inflater works through what came before. */
+  #pendingFault: Fault | undefined;
 
   constructor(
     private readonly request: ProbeRequest,
-    private readonly context: SecureContext | undefined,
+    authorities: Authorities,
     private readonly sink: Sink,
-  ) {}
-
-  start(body: string): () => void {
-    this.#connectTimer = setTimeout(() => this.sink.fault("timeout"), this.request.connectTimeoutMs);
-    this.#send(body).catch(this.#fail);
-    return () => {
-      clearTimeout(this.#connectTimer);
-      for (const socket of this.#sockets.reverse()) socket.destroy();
-    };
-  }
-
-  readonly #fail = (error: NodeJS.ErrnoException): void => {
-    const fault = faultOf(error);
-    if (this.#stage === "handshake" && fault === "lost") this.sink.fault("tls_interrupted", this.#atProxy);
-    // An early close, unlike a reset, is not the error of a system call.
-    else if (this.#stage === "body")
-      this.sink.fault(fault === "lost" && !error.syscall ? "truncated" : "lost");
-    else this.sink.fault(fault, this.#atProxy);
-  };
-
-  async #send(body: string): Promise<void> {
-    const url = new URL(this.request.url);
-    const { proxy } = this.request.route;
-    const credentials = proxy?.authorization ? { "proxy-authorization": proxy.authorization } : {};
-    const first = proxy ? new URL(proxy.origin) : url;
-    const headers = { host: url.host, ...Object.fromEntries(this.request.headers) };
-    const forwarded = proxy !== null && !isTls(url);
-
-    this.#atProxy = proxy !== null;
-    const address = { host: hostOf(first), port: portOf(first), noDelay: true };
-    let socket = await this.#opened(builtin("node:net").connect(address), "connect");
-    if (proxy && isTls(first)) socket = await this.#secure(socket, first);
-    if (proxy && isTls(url)) await this.#tunnel(socket, `${url.hostname}:${portOf(url)}`, credentials);
-    this.#atProxy = false;
-    if (isTls(url)) socket = await this.#secure(socket, url);
-    clearTimeout(this.#connectTimer);
-
-    const path = `${forwarded ? url.origin : ""}${url.pathname}${url.search}`;
-    this.#http(socket, {
-      method: "POST",
-      path,
-      headers: forwarded ? { ...credentials, ...headers } : headers,
-    })
-      .on("response", (response) => this.#relay(response, response, false))
-      .on("upgrade", (response, rest) => this.#relay(response, rest, false))
-      .end(body);
-  }
-
-  #opened(socket: Socket, event: string): Promise<Socket> {
-    this.#sockets.push(socket.on("error", this.#fail));
-    return new Promise((resolve) => socket.once(event, () => resolve(socket)));
-  }
-
-  #secure(socket: Socket, url: URL): Promise<Socket> {
-    this.#stage = "handshake";
-    const host = hostOf(url);
-    const servername = builtin("node:net").isIP(host) ? undefined : host;
-    // Said outright, so that NODE_TLS_REJECT_UNAUTHORIZED cannot turn the check off.
-    const options = { socket, host, servername, secureContext: this.context, rejectUnauthorized: true };
-    return this.#opened(builtin("node:tls").connect(options), "secureConnect");
-  }
-
-  #http(socket: Socket, options: RequestOptions) {
-    this.#stage = "request";
-    const all = { ...options, createConnection: () => socket, maxHeaderSize: 256 << 10 };
-    return builtin("node:http").request(all).on("error", this.#fail);
-  }
-
-  /** Resolves once the tunnel is open. A refusal goes to the sink, and ends the attempt. */
-  #tunnel(socket: Socket, host: string, credentials: object): Promise<void> {
-    return new Promise((resolve) => {
-      const opened = (response: IncomingMessage, _: Socket, start: Buffer) => {
-        if (Math.floor((response.statusCode ?? 0) / 100) === 2) return resolve();
-        socket.unshift(start);
-        this.#relay(response, socket, true);
-      };
-      const headers = { host, connection: "keep-alive", ...credentials };
-      this.#http(socket, { method: "CONNECT", path: host, headers }).on("connect", opened).end();
+  ) {
+    this.#url = new URL(request.url);
+    this.#connection = new Connection(request, this.#url, authorities, this);
+    this.#releaseSlot = takeSlot(() => {
+      this.#connectTimer = setTimeout(() => this.expire(), request.connectTimeoutMs);
+      this.#connection.open();
     });
   }
 
+  expire(): void {
+    if (this.#inBody) this.sink.fault("timeout");
+    else if (this.#connectTimer) this.sink.fault(this.#connection.timeoutFault, this.#connection.atProxy);
+    else this.sink.fault("out_of_files");
+  }
+
+  close(): void {
+    clearTimeout(this.#connectTimer);
+    this.#connection.close();
+    this.#inflater?.destroy();
+    this.#releaseSlot();
+  }
+
+  opened(socket: Socket): void {
+    const { method, route, body } = this.request;
+    const url = this.#url;
+    // Outside a tunnel the request itself goes to the proxy, and names the whole URL.
+    const forwarder = isTls(url) ? null : route.proxy;
+    const path = `${forwarder ? url.origin : ""}${url.pathname}${url.search}`;
+    const headers: Record<string, string> = {
+      host: url.host,
+      "accept-encoding": "gzip",
+      ...proxyHeaders(forwarder),
+    };
+    for (const [name, value] of this.request.headers) headers[name] = value;
+    this.#ask(socket, { method, path, headers }, false).end(body ?? undefined);
+  }
+
+  /** Node leaves the body of a reply to CONNECT unparsed, so the reply is played to it as an ordinary one. */
+  refused({ statusCode, rawHeaders }: IncomingMessage, socket: Socket): void {
+    const lines = rawHeaders.map((text, index) => (index % 2 === 0 ? `${text}: ` : `${text}\r\n`));
+    socket.unshift(Buffer.from(`HTTP/1.1 ${statusCode} \r\n${lines.join("")}\r\n`, "latin1"));
+    const nowhere = new (builtin("node:stream").Writable)({ write: (_bytes, _encoding, done) => done() });
+    this.#ask(builtin("node:stream").Duplex.from({ readable: socket, writable: nowhere }), {}, true).end();
+  }
+
+  failed(error: NodeJS.ErrnoException): void {
+    if (!this.#inBody) {
+      this.sink.fault(this.#connection.faultOf(error), this.#connection.atProxy);
+      return;
+    }
+    // An early close, unlike a reset, is not the error of a system call.
+    const fault = faultOf(error) === "lost" && !error.syscall ? "truncated" : "lost";
+    this.#pendingFault ??= fault;
+    if (this.#inflater) this.#inflater.end();
+    else this.sink.fault(fault);
+  }
+
+  #ask(stream: Duplex, options: RequestOptions, tunnel: boolean) {
+    clearTimeout(this.#connectTimer);
+    return builtin("node:http")
+      .request({ ...options, createConnection: () => stream, maxHeaderSize: MAX_HEAD_BYTES })
+      .on("error", (error) => this.failed(error))
+      .on("response", (response) => this.#relay(response, response, tunnel))
+      .on("upgrade", (response, rest) => this.#relay(response, rest, tunnel));
+  }
+
   #relay(head: IncomingMessage, body: NodeJS.ReadableStream, tunnel: boolean): void {
-    this.#stage = "body";
-    this.sink.head(head.statusCode ?? 0, head.headers, tunnel);
-    body.on("data", this.sink.body).on("end", this.sink.end).on("error", this.#fail);
+    const { sink } = this;
+    this.#inBody = true;
+    body.on("error", (error) => this.failed(error));
+    if (head.headers["content-encoding"] === "gzip") this.#inflate(body);
+    else body.on("data", sink.body).on("end", sink.end);
+    sink.head(head.statusCode ?? 0, head.headers, tunnel);
+  }
+
+  /** A piece at a time, so that the machine's read limits stop a body that inflates without end. */
+  #inflate(body: NodeJS.ReadableStream): void {
+    const { sink } = this;
+    this.#inflater = body
+      .pipe(builtin("node:zlib").createGunzip())
+      .on("data", sink.body)
+      .on("end", () => (this.#pendingFault ? sink.fault(this.#pendingFault) : sink.end()))
+      .on("error", (error) => sink.fault(this.#pendingFault ?? faultOf(error)));
   }
 }
