@@ -1144,6 +1144,11 @@ folders: Array<string>,
 system: Array<string>, };
 
 /**
+ * Why a driver could not use a certificate or key file. The meaning is the error's text.
+ */
+export type FileProblem = "unreadable" | "slow_pipe" | "no_certificate" | "no_key" | "another_key";
+
+/**
  * How to reach an endpoint. A driver may share one client between equal routes.
  */
 export type Route = {
