@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs llama.cpp, Ollama, actionlint, a JUnit parser and a small model into the folder $1.
 set -euo pipefail
+bash "$(dirname "$0")/clients/setup.sh" "$1"
 mkdir -p "$1" && cd "$1"
 
 conda() { [[ -d $1/bin ]] || micromamba create -qy -p "$PWD/$1" -c conda-forge "${@:2}"; }

@@ -7,12 +7,13 @@ const OPEN = "<|im_start|>assistant\n";
 const echoes = ["OK", "HELLO", "BLUE"]
   .map((word) => turn("user", `Reply with exactly: ${word}`) + turn("assistant", word))
   .join("");
-const lookups = ["Rome", "Oslo"]
-  .map(
-    (city) =>
-      turn("user", `What is the weather in ${city}? Use the get_weather tool.`) +
-      turn("assistant", call("get_weather", `{"city": "${city}"}`)),
-  )
+const lookups = Object.entries({ Rome: "31 degrees", Oslo: "4 degrees" })
+  .flatMap(([city, weather]) => [
+    turn("user", `What is the weather in ${city}? Use the get_weather tool.`),
+    turn("assistant", call("get_weather", `{"city": "${city}"}`)),
+    turn("tool", weather),
+    turn("assistant", `It is ${weather}.`),
+  ])
   .join("");
 
 /** Jinja would drop a line break after a block tag, so literal text goes through an expression. */

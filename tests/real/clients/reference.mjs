@@ -1,0 +1,30 @@
+// The three reference clients, each a process that stays up for all of a test file's jobs.
+import { spawn } from "node:child_process";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { cacheDir } from "../../support/paths.mjs";
+import { cleanEnv } from "../../support/run.mjs";
+
+const here = fileURLToPath(new URL(".", import.meta.url));
+
+function worker(command, ...args) {
+  const child = spawn(command, args, { cwd: here, env: cleanEnv(), stdio: ["pipe", "pipe", "inherit"] });
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  return {
+    async run(job) {
+      child.stdin.write(`${JSON.stringify(job)}\n`);
+      const { value, done } = await lines.next();
+      if (done) throw new Error(`${args.at(-1)} ended; tests/real/setup.sh installs what it needs`);
+      return JSON.parse(value);
+    },
+    stop: () => child.stdin.end(),
+  };
+}
+
+/** Each client has `run({ api, model, baseURL })`, which gives `{ calls, text }` or `{ error }`, and `stop()`. */
+export const startClients = () => ({
+  node: worker(process.execPath, "worker.mjs", "./official.mjs"),
+  python: worker(join(cacheDir, "clients/bin/python"), "official.py"),
+  vercel: worker(process.execPath, "worker.mjs", "./vercel.mjs"),
+});
