@@ -31,6 +31,7 @@ const bundle = (outdir, format, options) =>
   });
 
 await Promise.all([
+  bundle("dist", "esm", { entryPoints: ["src/cli.ts"] }),
   bundle("dist", "esm"),
   bundle("dist", "cjs", {
     banner: { js: '"use strict";\nconst moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
@@ -40,7 +41,7 @@ await Promise.all([
   bundle("dist/web", "esm", {
     splitting: true,
     platform: "browser",
-    plugins: [swap("assets", "inline"), swap("host", "web")],
+    plugins: [swap("assets", "inline"), swap("host", "web"), swap("network", "web")],
   }),
 ]);
 

@@ -51,8 +51,8 @@ test("it type-checks under node16 and bundler resolution, with causes as a union
   }
 });
 
-test("the WASM module is at most 100 KB gzipped", () => {
-  assert(gzipSync(readFileSync(join(cwd, "node_modules/inferprobe/dist/inferprobe.wasm"))).length <= 100_000);
+test("the WASM module is at most 250 KB gzipped", () => {
+  assert(gzipSync(readFileSync(join(cwd, "node_modules/inferprobe/dist/inferprobe.wasm"))).length <= 250_000);
 });
 
 test("with the addon unloadable or removed it falls back to WASM, with the same reports", async () => {

@@ -5,41 +5,65 @@ mod probe;
 
 use napi::{Error, Result, bindgen_prelude::Uint8ArraySlice};
 use napi_derive::napi;
-use policy_core::{InputError, api, to_json};
+use policy_core::{InputError, ffi, to_json};
 pub use probe::{Running, probe_sync, start};
 
 fn thrown(error: InputError) -> Error {
     Error::from_reason(to_json(&error))
 }
 
-/// See [`api::call`].
+/// See [`ffi::call`].
 #[napi]
 pub fn call(name: String, json: String) -> Result<String> {
-    api::call(&name, &json).map_err(thrown)
+    ffi::call(&name, &json).map_err(thrown)
 }
 
-/// See [`api::Machine::open`].
+/// See [`ffi::Job::new`].
 #[napi]
-pub fn open(json: String, many: bool, seed: u32) -> Result<Vec<Machine>> {
-    let machines = api::Machine::open(&json, many, seed).map_err(thrown)?;
-    Ok(machines.into_iter().map(Machine).collect())
+pub fn open(name: String, json: String) -> Result<Job> {
+    ffi::Job::new(&name, &json).map(Job).map_err(thrown)
 }
 
-/// See [`api::Machine`].
+/// See [`ffi::Job`].
 #[napi]
-pub struct Machine(api::Machine);
+pub struct Job(ffi::Job);
+
+#[napi]
+impl Job {
+    /// How many targets there are.
+    #[napi]
+    pub fn size(&self) -> u32 {
+        self.0.targets.len() as u32
+    }
+
+    /// How many to probe at once, in a process that may open `free_files` more files.
+    #[napi]
+    pub fn concurrency(&self, free_files: Option<u32>) -> u32 {
+        policy_core::batch::affordable(self.0.concurrency, free_files.map_or(u64::MAX, u64::from))
+    }
+
+    /// See [`ffi::Job::machine`].
+    #[napi]
+    pub fn machine(&self, index: u32, seed: u32) -> Result<Machine> {
+        self.0.machine(index, seed).map(Machine).map_err(thrown)
+    }
+}
+
+/// See [`policy_core::Machine`].
+#[napi]
+pub struct Machine(policy_core::Machine);
 
 #[napi]
 impl Machine {
-    /// See [`api::Machine::call`].
+    /// See [`ffi::call_machine`].
     #[napi]
     pub fn call(&mut self, name: String, now: f64, json: String) -> Result<String> {
-        self.0.call(&name, now, &json).map_err(thrown)
+        ffi::call_machine(&mut self.0, &name, now, &json).map_err(thrown)
     }
 
-    /// See [`api::Machine::body`].
+    /// See [`ffi::handle_body`].
     #[napi]
     pub fn body(&mut self, now: f64, bytes: Uint8ArraySlice) -> Result<Option<f64>> {
-        self.0.body(now, &bytes).map_err(thrown)
+        ffi::handle_body(&mut self.0, now, &bytes).map_err(thrown)
     }
 }

@@ -1,6 +1,6 @@
 //! The native prober, on a thread of its own so that the event loop never waits for it.
 
-use std::sync::OnceLock;
+use std::{future::pending, sync::OnceLock};
 
 use napi::{
     Error, Result, Status,
@@ -8,28 +8,31 @@ use napi::{
     threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode},
 };
 use napi_derive::napi;
-use policy_core::{Target, api, to_json};
-use prober::{Authorities, Outcome};
+use policy_core::{Target, ffi, to_json};
+use prober::{Authorities, Update};
 use tokio::{runtime::Handle, task::AbortHandle};
 
 use crate::thrown;
 
-/// Checked targets, ready to run.
-struct Job {
+/// Checked targets, with their certificates read.
+struct Batch {
     targets: Vec<Target>,
     authorities: Authorities,
     concurrency: u32,
 }
 
-impl Job {
-    fn new(json: &str, many: bool) -> Result<Self> {
-        let (targets, concurrency) = api::targets(json, many).map_err(thrown)?;
-        let authorities = Authorities::new(targets.iter().map(|target| &target.route))
+impl Batch {
+    fn new(name: &str, json: &str) -> Result<Self> {
+        let ffi::Job {
+            targets,
+            concurrency,
+        } = ffi::Job::new(name, json).map_err(thrown)?;
+        let authorities = Authorities::new(targets.iter().map(|target| &*target.route))
             .map_err(|(_, error)| thrown(error))?;
-        let concurrency = if many {
-            prober::affordable_concurrency(concurrency)
-        } else {
-            concurrency
+        // Counting open files takes longer than the rest of a single probe's set-up.
+        let concurrency = match targets.len() {
+            1 => 1,
+            _ => prober::affordable_concurrency(concurrency),
         };
         Ok(Self {
             targets,
@@ -39,13 +42,23 @@ impl Job {
     }
 
     /// Tells of each event as JSON: `[index, attempt, null]` or `[index, null, report]`.
-    async fn run(self, attempts: bool, mut tell: impl FnMut(String)) {
-        let watch = |index, outcome| match outcome {
-            Outcome::Attempt(progress) if attempts => tell(to_json(&(index, progress, ()))),
-            Outcome::Attempt(_) => {}
-            Outcome::Report(report) => tell(to_json(&(index, (), report))),
+    async fn run(self, tells_attempts: bool, mut tell: impl FnMut(String)) {
+        let watch = |index, update| match update {
+            Update::Attempt(progress) => {
+                if tells_attempts {
+                    tell(to_json(&(index, progress, ())));
+                }
+            }
+            Update::Finished(outcome) => tell(to_json(&(index, (), outcome))),
         };
-        prober::probe_all(&self.targets, &self.authorities, self.concurrency, watch).await;
+        prober::probe_all(
+            &self.targets,
+            &self.authorities,
+            self.concurrency,
+            pending(),
+            watch,
+        )
+        .await;
     }
 }
 
@@ -58,37 +71,50 @@ fn background() -> Result<&'static Handle> {
     let handle = runtime.handle().clone();
     std::thread::Builder::new()
         .name("inferprobe".into())
-        .spawn(move || runtime.block_on(std::future::pending::<()>()))?;
+        .spawn(move || runtime.block_on(pending::<()>()))?;
     Ok(HANDLE.get_or_init(|| handle))
 }
 
 /// A run in the background. It keeps Node alive until it ends or is aborted.
 #[napi]
-pub struct Running(AbortHandle);
+pub struct Running {
+    task: AbortHandle,
+    /// How many targets it reports on.
+    #[napi(readonly)]
+    pub size: u32,
+}
 
 #[napi]
 impl Running {
     /// Stops the run and closes its sockets.
     #[napi]
     pub fn abort(&self) {
-        self.0.abort();
+        self.task.abort();
     }
 }
 
-/// Starts probing the targets of [`api::targets`].
+/// The listener keeps this alive while the run goes on, so only the end of its worker drops it early.
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.abort();
+    }
+}
+
+/// Starts probing the targets of [`ffi::Job::new`].
 #[napi]
 pub fn start(
+    name: String,
     json: String,
-    many: bool,
-    attempts: bool,
+    tells_attempts: bool,
     listener: ThreadsafeFunction<String, (), String, Status, false>,
 ) -> Result<Running> {
+    let batch = Batch::new(&name, &json)?;
+    let size = batch.targets.len() as u32;
     let tell = move |event| _ = listener.call(event, ThreadsafeFunctionCallMode::NonBlocking);
-    Ok(Running(
-        background()?
-            .spawn(Job::new(&json, many)?.run(attempts, tell))
-            .abort_handle(),
-    ))
+    let task = background()?
+        .spawn(batch.run(tells_attempts, tell))
+        .abort_handle();
+    Ok(Running { task, size })
 }
 
 /// Probes one target on the calling thread. An error that `listener` throws ends the run.
@@ -96,7 +122,7 @@ pub fn start(
 pub fn probe_sync(json: String, listener: Function<String, ()>) -> Result<()> {
     let (sender, mut thrown) = tokio::sync::mpsc::unbounded_channel::<Error>();
     let tell = |event| _ = listener.call(event).map_err(|error| sender.send(error));
-    let run = Job::new(&json, false)?.run(true, tell);
+    let run = Batch::new("check", &json)?.run(true, tell);
     prober::runtime()?.block_on(async {
         tokio::select! {
             () = run => thrown.try_recv().map_or(Ok(()), Err),

@@ -21,7 +21,7 @@ use crate::{
     machine::Machine,
     policy::{Decision, Policy, PolicyInput},
     report::{Model, models_matching, parse_report},
-    route::{Env, FileProblem},
+    route::{Env, FileProblem, USUAL_VARIABLES},
     simulate::{Reply, Scenario, classify, parse_pasted, simulate, sweep},
 };
 
@@ -120,6 +120,8 @@ enum Call {
     LeastConclusive {
         faults: Vec<Fault>,
     },
+    /// The variables that a run may read, beside those that its options name.
+    Variables,
     CurlBoundary,
     RetriesCurlExit {
         code: u32,
@@ -213,6 +215,7 @@ pub fn call(name: &str, arguments: &str) -> Result<String, InputError> {
         Call::ParseReport { text, audience } => to_json(&parse_report(&text, reader(audience))?),
         Call::RefuseFile { field, problem } => return Err(problem.of(&field)),
         Call::LeastConclusive { faults } => to_json(&Fault::least_conclusive(faults)),
+        Call::Variables => to_json(&USUAL_VARIABLES),
         Call::CurlBoundary => to_json(&curl::boundary()),
         Call::RetriesCurlExit { code } => {
             to_json(&curl::boundary().transient_exits.contains(&code))

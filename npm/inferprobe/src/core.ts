@@ -46,7 +46,8 @@ export function fields<T extends object>(value: T): T {
 export type Env = Record<string, string | undefined>;
 
 /** Response headers as fetch or Node gives them. */
-export type ResponseHeaders = Iterable<[string, string]> | Record<string, string | string[] | undefined>;
+export type ResponseHeaders =
+  Iterable<readonly [string, string]> | Record<string, string | readonly string[] | undefined>;
 
 export function flatHeaders(headers: ResponseHeaders | undefined): unknown {
   if (typeof headers !== "object" || headers === null) return headers;

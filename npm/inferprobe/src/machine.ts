@@ -2,18 +2,20 @@
 import { binding, checked, type Env, encode, fields, flatHeaders, type ResponseHeaders } from "./core.js";
 import { InputError } from "./errors.js";
 import type { RawMachine } from "./platform/binding.js";
-import type { Fault, ProbeRequest, Progress, Step, TargetSpec } from "./types.js";
+import type { Report, TargetSpec } from "./shapes.js";
+import { ambientEnv, keyFiles } from "./surroundings.js";
+import type { Fault, ProbeRequest, Progress, Step } from "./types.js";
 
-/** A step; `send` comes with the JSON body to POST. */
-export type MachineStep = Exclude<Step, { do: "send" }> | (Extract<Step, { do: "send" }> & { body: string });
+/** What to do next. A `send` step holds the whole request. */
+export type MachineStep = Exclude<Step, { do: "finished" }> | { do: "finished"; report: Report };
 
 /**
  * One run against one endpoint. `now` is the milliseconds since the run began. Each `handle` method
- * returns the time until which to go on reading, or null once the attempt is judged.
+ * returns the time until which to go on reading, or null once the request is judged.
  */
 export class Machine {
   readonly #raw: RawMachine;
-  /** What every attempt sends, and by which way. It holds the key. */
+  /** The next request, and the way to its server. It holds the key. */
   get request(): ProbeRequest {
     return this.call("request", 0);
   }
@@ -25,8 +27,7 @@ export class Machine {
 
   /** What to do next. An attempt whose time has run out is judged first. */
   poll(now: number): MachineStep {
-    const [step, body] = this.call<[MachineStep, string | null]>("poll", now);
-    return body === null ? step : Object.assign(step, { body });
+    return this.call("poll", now);
   }
 
   /** The response's head has come; `tunnel` if it is a proxy's refusal of CONNECT. */
@@ -70,17 +71,31 @@ export class Machine {
 /** WASM would coerce what the addon refuses; both refuse NaN alike. */
 const time = (now: unknown): number => (typeof now === "number" ? now : Number.NaN);
 
-export function openMachines(json: string, many: boolean): Machine[] {
-  const seed = Math.floor(Math.random() * 2 ** 32);
-  return checked(() => binding.open(json, many, seed)).map((raw) => new Machine(raw));
+/** Checked targets, each of which gets its machine when its turn comes. */
+export interface Job {
+  size: number;
+  /** How many to probe at once, in a process that may open `freeFiles` more files. */
+  concurrency(freeFiles?: number): number;
+  machine(index: number): Machine;
+  free(): void;
 }
 
-export function ambientEnv(): Env {
-  return { ...globalThis.process?.env };
+/** Reads the arguments of the job that the core knows as `name`. */
+export function openJob(name: string, json: string): Job {
+  const raw = checked(() => binding.open(name, json));
+  return {
+    size: raw.size(),
+    concurrency: (freeFiles) => raw.concurrency(freeFiles),
+    machine: (index) => new Machine(raw.machine(index, Math.floor(Math.random() * 2 ** 32))),
+    free: () => raw.free?.(),
+  };
 }
 
 /** A state machine for `options`, to drive with a transport of your own. */
-export function createMachine(options: TargetSpec & { env?: Env }): Machine {
-  const { env = ambientEnv(), ...spec } = fields(options);
-  return openMachines(encode(spec, env), false)[0] as Machine;
+export function createMachine(options: TargetSpec & { env?: Env | undefined }): Machine {
+  const { env, ...target } = fields(options);
+  const job = openJob("check", encode(target, env ?? ambientEnv([target]), keyFiles([target])));
+  const machine = job.machine(0);
+  job.free();
+  return machine;
 }

@@ -1,68 +1,69 @@
-// The core's pure functions.
+// What a policy would do, worked out with no network and no waiting.
 import { call, fields, flatHeaders, type ResponseHeaders } from "./core.js";
 import { freeFiles } from "./platform/host.js";
+import type { Given, Policy, Report, StoredReport, Targets, Wording } from "./shapes.js";
 import type * as T from "./types.js";
 
-/** The request that a response answers; by default a plain chat completion. */
-export type RequestShape = Omit<T.Scenario, "steps" | "seed">;
+/** The request that a response answers, and how to judge it. By default it is a plain chat completion. */
+export interface RequestShape extends Given<Omit<T.Scenario, "steps" | "seed">>, Wording {
+  /** A policy of your own, whose reaction is given beside the presets'. */
+  policy?: Policy | undefined;
+}
 
 /** A response, a transport fault or a curl exit code. */
 export interface ResponseInput
   extends RequestShape,
-    Pick<T.Reply, "status" | "body" | "tunnel" | "fault" | "curlExit"> {
-  headers?: ResponseHeaders;
+    Given<Pick<T.Reply, "status" | "body" | "tunnel" | "fault" | "curlExit">> {
+  headers?: ResponseHeaders | undefined;
 }
 
 /** A policy's deadline, its parent timeout and its worst case; by default those of `smoke`. */
-export function budget(policy?: T.Policy): T.Budget {
+export function budget(policy?: Policy): T.Budget {
   return call("budget", policy);
 }
 
 /** The cost of `probeAll` on these targets, under this process's open-file limit. */
-export function budgetAll(options: T.Targets & { concurrency?: number }): T.BatchBudget {
+export function budgetAll(options: Targets & { concurrency?: number | undefined }): T.BatchBudget {
   const { concurrency, ...list } = fields(options);
   return call("budgetAll", list, concurrency, freeFiles());
 }
 
-/** A response's cause and what each preset does about it. Text is read as `curl -i` prints it, or as curl's exit. */
-export function classifyResponse(response: ResponseInput): T.Classification;
-export function classifyResponse(text: string, request?: RequestShape): T.Classification;
+/** Checks a policy, such as one from a file, and gives its fields in their usual spelling. */
+export function readPolicy(policy: unknown): T.PolicySpec {
+  const read = call<T.Policy>("readPolicy", policy);
+  return typeof read === "string" ? { preset: read } : read;
+}
+
+/**
+ * The cause of a response, and what each policy does about it. Text is read as people paste it: curl's
+ * output, a client's error or a line of a log. Text that cannot decide throws an `InputError`.
+ */
 export function classifyResponse(response: ResponseInput | string, request?: RequestShape): T.Classification {
-  if (typeof response === "string") return call("classifyText", response, request);
-  const { api, model, stream, tools, expectModel, headers, ...reply } = fields(response);
-  return call(
-    "classify",
-    { ...reply, headers: flatHeaders(headers) },
-    { api, model, stream, tools, expectModel },
-  );
+  if (typeof response === "string") {
+    const { policy, audience, ...scenario } = fields(request ?? {});
+    return call("classifyText", response, scenario, policy, audience);
+  }
+  const all: ResponseInput = { ...fields(request ?? {}), ...fields(response) };
+  const { status, headers, body, tunnel, fault, curlExit, policy, audience, ...scenario } = all;
+  const reply = { status, headers: flatHeaders(headers), body, tunnel, fault, curlExit };
+  return call("classify", reply, scenario, policy, audience);
 }
 
-/** What a cause, a curl exit code or an HTTP status means, and what to try. */
-export function explain(subject: T.Cause | `curl:${number}` | `http:${number}`): T.Explanation {
-  return call("explain", subject);
-}
-
-/** Every cause, explained. */
-export function causes(): T.Explanation[] {
-  return call("causes");
-}
-
-/** The reason for a decision, in one line. */
-export function explainDecision(decision: T.Decision): string {
-  return call("explainDecision", decision);
-}
-
-/** The report that `policy` would give on `scenario`, with no network and no waiting. */
-export function simulate(policy: T.Policy | undefined, scenario: T.Scenario): T.Report {
-  return call("simulate", policy, scenario);
+/** The report that `policy` would give on `scenario`. */
+export function simulate(policy: Policy | undefined, scenario: Given<T.Scenario>, options?: Wording): Report {
+  return call("simulate", policy, scenario, options?.audience);
 }
 
 /** How `policy` fares when `outage` lasts for each of the ascending lengths. */
-export function sweep(policy: T.Policy | undefined, outage: T.Reply, lengthsMs: number[]): T.Recovery[] {
+export function sweep(
+  policy: Policy | undefined,
+  outage: Given<T.Reply>,
+  lengthsMs: readonly number[],
+): T.Recovery[] {
   return call("sweep", policy, outage, lengthsMs);
 }
 
-/** Reads and checks one stored JSON report. */
-export function parseReport(text: string): T.Report {
-  return call("parseReport", text);
+/** Reads and checks one stored JSON report: of a probe, a list of models, a discovery or a denial. */
+export function parseReport(text: string, options?: Wording): StoredReport | T.DenialReport {
+  return call("parseReport", text, options?.audience);
 }

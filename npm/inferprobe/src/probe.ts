@@ -2,109 +2,137 @@
 import { binding, checked, type Env, encode, fields } from "./core.js";
 import { type Listener, start } from "./driver.js";
 import { abortError, InputError } from "./errors.js";
-import { ambientEnv } from "./machine.js";
-import type { Progress, Report, TargetSpec, Targets } from "./types.js";
+import type { DiscoveryReport, Given, ModelsReport, Report, TargetSpec, Targets } from "./shapes.js";
+import { ambientEnv, keyFiles } from "./surroundings.js";
+import type { DenialReport, DenialSpec, Progress } from "./types.js";
 
-export interface ProbeOptions extends TargetSpec {
-  model: string;
+export interface RunOptions {
   /** The variables to read in place of the process's own. */
-  env?: Env;
-  /** Ends the probe, which then rejects with an `AbortError`. */
-  signal?: AbortSignal;
-  /** Called as each attempt ends. An error that it throws ends the probe. */
-  onAttempt?: (attempt: Progress) => void;
-}
-
-export interface ProbeAllOptions extends Targets {
-  /** How many targets are probed at once. */
-  concurrency?: number;
-  /** The variables to read in place of the process's own. */
-  env?: Env;
+  env?: Env | undefined;
   /** Ends the run, which then rejects with an `AbortError`. */
-  signal?: AbortSignal;
-  /** Called as each target finishes. An error that it throws ends the run. */
-  onReport?: (report: Report, index: number) => void;
+  signal?: AbortSignal | undefined;
 }
 
-function checkControls(signal: unknown, name: string, callback: unknown): void {
-  if (signal != null && typeof (signal as AbortSignal).addEventListener !== "function") {
+export interface ProbeOptions extends Omit<TargetSpec, "models">, RunOptions {
+  /** Called as each attempt ends. An error that it throws ends the run. */
+  onAttempt?: ((attempt: Progress) => void) | undefined;
+}
+
+export interface ProbeAllOptions extends Targets, RunOptions {
+  /** How many targets are probed at once. */
+  concurrency?: number | undefined;
+  /** Called as each target finishes. An error that it throws ends the run. */
+  onReport?: ((report: Report, index: number) => void) | undefined;
+}
+
+export interface DeniedOptions extends Given<DenialSpec>, RunOptions {}
+
+type Controls = Pick<ProbeOptions, "signal" | "onAttempt"> & Pick<ProbeAllOptions, "onReport">;
+
+function checkControls({ signal, ...callbacks }: Controls): void {
+  if (signal != null && typeof signal.addEventListener !== "function") {
     throw new InputError("signal", "expected an AbortSignal");
   }
-  if (callback != null && typeof callback !== "function") throw new InputError(name, "expected a function");
-  if ((signal as AbortSignal | undefined)?.aborted) throw abortError(signal as AbortSignal);
+  for (const [name, callback] of Object.entries(callbacks)) {
+    if (callback != null && typeof callback !== "function") throw new InputError(name, "expected a function");
+  }
+  if (signal?.aborted) throw abortError(signal);
 }
 
 const fromJson = (listener: Listener) => (event: string) =>
   listener(...(JSON.parse(event) as Parameters<Listener>));
 
-/** `count` is the length of a list of targets, or null for a single one. */
-function run(
-  json: string,
-  count: number | null,
-  signal: AbortSignal | undefined,
-  attempts: boolean,
-  watch: Listener,
-) {
-  return new Promise<Report[]>((resolve, reject) => {
-    const reports = new Array<Report>(count ?? 1);
-    let left = reports.length;
-    const end = (settle: () => void) => {
-      left = 0;
+/** Runs the job that the core knows as `name`, and gives a result for each of its targets. */
+function run<Result>(name: string, json: string, controls: Controls): Promise<Result[]> {
+  checkControls(controls);
+  const { signal, onAttempt, onReport } = controls;
+  return new Promise((resolve, reject) => {
+    const results: Result[] = [];
+    let finished = 0;
+    let isSettled = false;
+
+    function settle(): void {
+      isSettled = true;
       signal?.removeEventListener("abort", onAbort);
       running.abort();
+    }
+
+    function fail(error: unknown): void {
       settle();
-    };
-    const onAbort = () => end(() => reject(abortError(signal as AbortSignal)));
+      reject(error);
+    }
+
+    const onAbort = () => fail(abortError(signal as AbortSignal));
     const listener: Listener = (index, attempt, report) => {
+      if (isSettled) return;
       try {
-        if (left > 0) watch(index, attempt, report);
+        if (attempt) onAttempt?.(attempt);
+        if (report) onReport?.(report as Report, index);
       } catch (error) {
-        end(() => reject(error));
+        fail(error);
       }
-      if (report) reports[index] = report;
-      if (report && --left === 0) end(() => resolve(reports));
+      if (!report) return;
+      results[index] = report as Result;
+      if (++finished < running.size) return;
+      settle();
+      resolve(results);
     };
-    const many = count !== null;
-    const running =
-      checked(() => binding.start?.(json, many, attempts, fromJson(listener))) ?? start(json, many, listener);
+    const native = checked(() => binding.start?.(name, json, onAttempt != null, fromJson(listener)));
+    const running = native ?? start(name, json, listener);
     signal?.addEventListener("abort", onAbort);
   });
 }
 
+const encodeTarget = (target: TargetSpec, env: Env | undefined) =>
+  encode(target, env ?? ambientEnv([target]), keyFiles([target]));
+
+async function runOne<Result>(name: string, options: ProbeOptions): Promise<Result> {
+  const { env, signal, onAttempt, ...target } = fields(options);
+  const [result] = await run<Result>(name, encodeTarget(target, env), { signal, onAttempt });
+  return result as Result;
+}
+
 /** Probes one endpoint. A failed probe resolves with its report; only bad options and an abort reject. */
-export async function probe(options: ProbeOptions): Promise<Report> {
-  const { env = ambientEnv(), signal, onAttempt, ...spec } = fields(options);
-  checkControls(signal, "onAttempt", onAttempt);
-  const watch: Listener = (_, attempt) => attempt && onAttempt?.(attempt);
-  const [report] = await run(encode(spec, env), null, signal, onAttempt != null, watch);
-  return report as Report;
+export function probe(options: ProbeOptions): Promise<Report> {
+  return runOne("check", options);
+}
+
+/** Lists an endpoint's models, at no cost in tokens. */
+export function listModels(options: ProbeOptions): Promise<ModelsReport> {
+  return runOne("models", options);
+}
+
+/** Finds the base URL, API and key header under which an agent works at an endpoint. */
+export function discover(options: ProbeOptions): Promise<DiscoveryReport> {
+  return runOne("discover", options);
+}
+
+/** Finds out whether a URL is blocked from here, with one GET that carries no key. */
+export async function denied(options: DeniedOptions): Promise<DenialReport> {
+  const { env, signal, ...spec } = fields(options);
+  const [report] = await run<DenialReport>("denied", encode(spec, env ?? ambientEnv([])), { signal });
+  return report as DenialReport;
 }
 
 /** Probes many endpoints at once, and resolves with their reports in the order of `targets`. */
 export async function probeAll(options: ProbeAllOptions): Promise<Report[]> {
-  const { env = ambientEnv(), signal, onReport, concurrency, ...list } = fields(options);
-  checkControls(signal, "onReport", onReport);
-  const watch: Listener = (index, _, report) => report && onReport?.(report, index);
-  return run(
-    encode(list, env, concurrency),
-    Array.isArray(list.targets) ? list.targets.length : 0,
-    signal,
-    false,
-    watch,
-  );
+  const { env, signal, onReport, concurrency, ...list } = fields(options);
+  const targets = [list.defaults, list.targets].flat();
+  const json = encode(list, env ?? ambientEnv(targets), keyFiles(targets), concurrency);
+  return run("checkAll", json, { signal, onReport });
 }
 
 /** Probes one endpoint and blocks until it is done. It needs the addon. */
 export function probeSync(options: Omit<ProbeOptions, "signal">): Report {
-  const { env = ambientEnv(), signal, onAttempt, ...spec } = fields<ProbeOptions>(options);
-  checkControls(signal, "onAttempt", onAttempt);
+  const { env, signal, onAttempt, ...target } = fields<ProbeOptions>(options);
+  checkControls({ signal, onAttempt });
   const { probeSync: native } = binding;
   if (!native) throw new Error("probeSync needs the native addon, and the back end is WASM; use probe");
-  let last: Report | null = null;
+  let result: unknown;
   const listener: Listener = (_, attempt, report) => {
     if (attempt) onAttempt?.(attempt);
-    last = report;
+    result = report;
   };
-  checked(() => native(encode(spec, env), fromJson(listener)));
-  return last as unknown as Report;
+  checked(() => native(encodeTarget(target, env), fromJson(listener)));
+  return result as Report;
 }

@@ -3,22 +3,20 @@ import { call } from "./core.js";
 import type { CurlBoundary } from "./types.js";
 
 const boundary = call<CurlBoundary>("curlBoundary");
-const among = (numbers: number[], value: number, name: string) =>
-  numbers.includes(call("wholeNumber", value, name));
 
 /** Whether `smoke` retries after curl exits with `code`. */
 export function classifyCurlExit(code: number): "transient" | "permanent" {
-  return among(boundary.transientExits, code, "code") ? "transient" : "permanent";
+  return call("retriesCurlExit", code) ? "transient" : "permanent";
 }
 
 /** Whether `smoke` retries this status. */
 export function isRetryableHttpStatus(status: number): boolean {
-  return among(boundary.retryableStatuses, status, "status");
+  return call("retriesStatus", status);
 }
 
 /** Whether a body under this status may count as an answer. */
 export function isSuccessfulHttpStatus(status: number): boolean {
-  return among(boundary.successfulStatuses, status, "status");
+  return call("isSuccess", status);
 }
 
 /** The sum of the linear sleeps between `attempts`. */

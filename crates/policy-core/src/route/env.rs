@@ -5,8 +5,19 @@ use crate::input::{InputError, Strings, looks_like_variable, trimmed};
 /// Environment variables by name.
 pub type Env = Strings;
 
+/// Every variable that is read without being named in an option, so that a caller need copy no other.
+#[rustfmt::skip]
+pub(crate) const USUAL_VARIABLES: &[&str] = &[
+    "INFERPROBE_API_KEY",
+    "OPENAI_BASE_URL", "OPENAI_API_KEY",
+    "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN",
+    "https_proxy", "HTTPS_PROXY", "http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY", "no_proxy", "NO_PROXY",
+    "SSL_CERT_FILE", "SSL_CERT_DIR", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "NODE_EXTRA_CA_CERTS",
+];
+
 /// A variable's trimmed value, unless it is unset or blank.
 pub(crate) fn variable<'a>(env: &'a Env, name: &str) -> Option<&'a str> {
+    debug_assert!(USUAL_VARIABLES.contains(&name), "{name} is not listed");
     let value = env.get(name).map(|value| trimmed(value));
     value.filter(|value| !value.is_empty())
 }

@@ -12,7 +12,7 @@ use std::net::IpAddr;
 pub use credentials::Auth;
 pub(crate) use credentials::{Credentials, Key, check_headers, header_name};
 pub use env::Env;
-pub(crate) use env::{named_variable, variable};
+pub(crate) use env::{USUAL_VARIABLES, named_variable, variable};
 pub use proxy::{Login, Proxy};
 use serde::Serialize;
 pub use trust::{FileProblem, Identity, Trust};

@@ -1,22 +1,32 @@
 // What the Rust bindings export. Arguments and results are JSON text.
 
-export interface RawMachine {
+/** WASM's objects can free their memory before the garbage collector would. */
+interface Freeable {
+  free?(): void;
+}
+
+export interface RawMachine extends Freeable {
   call(name: string, now: number, json: string): string;
   body(now: number, bytes: Uint8Array): number | null | undefined;
-  /** WASM only: frees its memory before the garbage collector would. */
-  free?(): void;
+}
+
+export interface RawJob extends Freeable {
+  size(): number;
+  concurrency(freeFiles?: number): number;
+  machine(index: number, seed: number): RawMachine;
+}
+
+/** Targets that are being probed. */
+export interface Running {
+  readonly size: number;
+  abort(): void;
 }
 
 export interface Binding {
   call(name: string, json: string): string;
-  open(json: string, many: boolean, seed: number): RawMachine[];
+  open(name: string, json: string): RawJob;
   /** Addon only. */
-  start?(
-    json: string,
-    many: boolean,
-    attempts: boolean,
-    listener: (event: string) => void,
-  ): { abort(): void };
+  start?(name: string, json: string, tellsAttempts: boolean, listener: (event: string) => void): Running;
   /** Addon only. */
   probeSync?(json: string, listener: (event: string) => void): void;
 }

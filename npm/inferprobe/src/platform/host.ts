@@ -1,10 +1,8 @@
-// Node: the addon, else WASM on Node's own sockets.
+// Node: the addon, else WASM, and the files of this machine.
 import { locate } from "./assets.js";
 import type { Binding } from "./binding.js";
 import { builtin } from "./builtin.js";
 import { loadWasm } from "./wasm.js";
-
-export { socketTransports as transports } from "../transport/sockets.js";
 
 function loadAddon(): Binding {
   const addon = { exports: {} };
@@ -28,6 +26,24 @@ export function load(): Binding {
 }
 
 export const exists = (path: string): boolean => builtin("node:fs").existsSync(path);
+
+/** No key is longer, even in UTF-16. */
+const MAX_KEY_FILE_BYTES = 64 << 10;
+
+/** A key file's text, or undefined. A pipe or a device is not read, since it could block the event loop. */
+export function readKeyFile(path: string): string | undefined {
+  const fs = builtin("node:fs");
+  try {
+    const file = fs.statSync(path);
+    if (!file.isFile() || file.size > MAX_KEY_FILE_BYTES) return undefined;
+    const bytes = fs.readFileSync(path);
+    // PowerShell's `>` writes UTF-16.
+    return new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes);
+  } catch {
+    // The error would quote the path, which may be a key in the wrong place.
+    return undefined;
+  }
+}
 
 /** How many more files this process may open, where the system says. Node has raised its limit already. */
 export function freeFiles(): number | undefined {
