@@ -1,39 +1,23 @@
 //! Any body gets a report, and the same one however it is cut.
 #![no_main]
 
-use policy_core::{Api, Env, Head, Probe, Target, TargetSpec, Verdict};
+mod play;
+
+use policy_core::{Api, Task, Verdict};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let [shape, size, body @ ..] = data else {
         return;
     };
-    let flag = |bit: u8| Some(shape & (1 << bit) != 0);
-    let spec = TargetSpec {
-        url: Some("localhost".into()),
-        model: Some("m".into()),
-        api: Some(Api::ALL[usize::from(shape & 3) % 3]),
-        stream: flag(2),
-        tools: flag(3),
-        expect_model: flag(4),
-        ..TargetSpec::default()
-    };
-    let target = Target::resolve(&spec, &Env::default()).unwrap();
+    let api = Api::ALL[usize::from(shape & 3) % Api::ALL.len()].name();
+    let [stream, tools, expect] = [2, 3, 4].map(|bit| shape & (1 << bit) != 0);
+    let options = format!(
+        r#""model":"m","api":"{api}","stream":{stream},"tools":{tools},"expectModel":{expect}"#
+    );
     let status = [200, 200, 200, 400, 403, 404, 429, 503][usize::from(shape >> 5)];
-    let report = |size: usize| {
-        let mut probe = Probe::new(&target, 0);
-        probe.poll(0);
-        probe.handle_head(
-            0,
-            Head {
-                status,
-                ..Head::default()
-            },
-        );
-        body.chunks(size)
-            .for_each(|chunk| probe.handle_body(0, chunk));
-        probe.handle_end(0);
-        probe.report(0)
-    };
+    let report =
+        |chunk_bytes| play::play(Task::Check, &options, status, &[body], chunk_bytes).report;
+
     let whole = report(usize::MAX);
     assert!(status == 200 || whole.verdict != Verdict::Ready);
     assert_eq!(whole, report(usize::from(*size) + 1));

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use policy_core::{Env, Head, Probe, Target, TargetSpec, Verdict};
+use policy_core::{Audience, Env, Head, Host, Machine, Target, Task, read_json};
 
 const EVENT: &str = "data: {\"id\":\"c1\",\"model\":\"m\",\"choices\":[{\"index\":0,\"delta\":{\"content\":\"word \"}}]}\n\n";
 const DONE: &str = "data: [DONE]\n\n";
@@ -15,18 +15,13 @@ fn main() {
             .expect("MIB CHUNK_BYTES")
     };
     let (events, chunk) = (((number(1) << 20) - DONE.len()) / EVENT.len(), number(2));
-    let spec = TargetSpec {
-        url: Some("localhost".into()),
-        model: Some("m".into()),
-        stream: Some(true),
-        ..TargetSpec::default()
-    };
-    let mut probe = Probe::new(
-        &Target::resolve(&spec, &Env::default()).expect("the target is valid"),
-        0,
-    );
-    probe.poll(0);
-    probe.handle_head(
+    let spec = read_json(r#"{"url":"localhost","model":"m","stream":true}"#)
+        .expect("the options are valid");
+    let host = Host::new(Env::new(), Audience::Cli);
+    let target = Target::resolve(Task::Check, &spec, &host).expect("the target is valid");
+    let mut machine = Machine::new(&target, 0);
+    machine.poll(0);
+    machine.handle_head(
         0,
         Head {
             status: 200,
@@ -41,7 +36,7 @@ fn main() {
         .chain([&block[..events % 1000 * EVENT.len()], DONE]);
     blocks
         .flat_map(|block| block.as_bytes().chunks(chunk))
-        .for_each(|bytes| probe.handle_body(0, bytes));
-    assert_eq!(probe.report(0).verdict, Verdict::Ready);
+        .for_each(|bytes| machine.handle_body(0, bytes));
+    assert_eq!(machine.outcome(0).exit_code(), 0);
     println!("{}", began.elapsed().as_secs_f64() * 1000.0);
 }

@@ -127,7 +127,12 @@ impl Url {
         }
         let host = url.host_str().unwrap_or_default();
         let mut labels = host.strip_suffix('.').unwrap_or(host).split('.');
-        if !labels.all(is_label) {
+        // The parser reads `1.2.3` as 1.2.0.3, where a key must not go for a slip of the hand.
+        let is_as_written = host.starts_with('[')
+            || text
+                .to_ascii_lowercase()
+                .contains(&host.to_ascii_lowercase());
+        if !labels.all(is_label) || !is_as_written {
             return Err(refusal(ParseError::InvalidDomainCharacter));
         }
 

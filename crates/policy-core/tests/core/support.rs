@@ -5,6 +5,7 @@ use proptest::{
     prelude::*,
     test_runner::{RngAlgorithm, TestRng, TestRunner},
 };
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 pub const CANARY: &str = "CANARY7f3a";
@@ -26,8 +27,8 @@ pub fn check<S: Strategy>(cases: u32, strategy: S, property: impl Fn(S::Value)) 
     runner.run(&strategy, test).unwrap();
 }
 
-pub fn read<T: FromJson>(value: &Value) -> T {
-    T::from_json(&parse_json(&value.to_string()).unwrap()).unwrap()
+pub fn read<T: DeserializeOwned>(value: &Value) -> T {
+    read_json(&value.to_string()).unwrap()
 }
 
 /// Valid policies: the ranges keep the largest derived budget under the limit.
@@ -56,22 +57,51 @@ pub fn policies() -> impl Strategy<Value = PolicySpec> {
     )
 }
 
-/// A request's shape, as options.
-pub fn shapes() -> impl Strategy<Value = Value> {
-    (prop::sample::select(Api::ALL), any::<[bool; 3]>()).prop_map(|(api, [stream, tools, expect_model])| {
-        json!({ "url": "localhost", "model": "m", "api": api, "stream": stream, "tools": tools, "expectModel": expect_model })
+/// What a run is asked to do.
+#[derive(Clone, Debug)]
+pub struct Shape {
+    pub task: Task,
+    pub options: Value,
+}
+
+/// Checks of one request each.
+pub fn plain_shapes() -> impl Strategy<Value = Shape> {
+    (prop::sample::select(Api::ALL), any::<[bool; 3]>()).prop_map(|(api, [stream, tools, expect_model])| Shape {
+        task: Task::Check,
+        options: json!({ "model": "m", "api": api, "stream": stream, "tools": tools, "expectModel": expect_model }),
     })
 }
 
-pub fn target(shape: &Value, policy: PolicySpec) -> Target {
-    Target::resolve(
-        &TargetSpec {
-            policy: Some(PolicyInput(policy)),
-            ..read(shape)
+/// Runs of several steps. Most tolerate every defect, so that the samples get past the first step.
+pub fn flow_shapes() -> impl Strategy<Value = Shape> {
+    use prop::{bool::weighted, option, sample::select};
+    let task = select(&[Task::Check, Task::Check, Task::Models, Task::Discover][..]);
+    let checks = (weighted(0.7), option::of(0..600u32), weighted(0.8));
+    (task, option::of(select(Api::ALL)), option::weighted(0.7, Just("m")), checks).prop_map(
+        |(task, api, model, (agent, min_context, lenient))| {
+            let tolerate = if lenient { Defect::ALL } else { &[] };
+            let min_context = min_context.unwrap_or(300);
+            let options = json!({ "model": model, "api": api, "agent": agent, "minContext": min_context, "tolerate": tolerate });
+            Shape { task, options }
         },
-        &Env::default(),
     )
-    .unwrap()
+}
+
+pub fn shapes() -> impl Strategy<Value = Shape> {
+    prop_oneof![plain_shapes(), flow_shapes()]
+}
+
+pub const ORIGIN: &str = "http://localhost:8000";
+
+/// A target whose key and URL both hold the canary.
+pub fn target(shape: &Shape, policy: PolicySpec) -> Target {
+    let spec = TargetSpec {
+        url: Some(format!("{ORIGIN}?key={CANARY}")),
+        api_key: Some(CANARY.to_owned()),
+        policy: Some(PolicyInput(policy)),
+        ..read(&shape.options)
+    };
+    Target::resolve(shape.task, &spec, &Host::new(Env::new(), Audience::Node)).unwrap()
 }
 
 /// Replies of every kind, with the canary wherever a server could put text.
@@ -110,6 +140,9 @@ fn samples() -> Vec<String> {
     vec![
         format!("\u{feff}\n {}", chat("message", "stop")),
         response.to_string(),
+        json!({ "data": [{ "id": "m", "root": CANARY }] }).to_string(),
+        json!({ "data": [{ "id": CANARY, "max_model_len": 400 }], "has_more": true }).to_string(),
+        json!({ "content": [{ "text": text }, { "type": "tool_use", "id": CANARY, "name": "get_weather", "input": { "city": CANARY } }] }).to_string(),
         json!({ "content": [{ "type": "text", "text": text }] }).to_string(),
         json!({ "choices": [{ "message": { "reasoning": CANARY }, "finish_reason": "length" }] }).to_string(),
         json!({ "error": { "code": "unsupported_parameter", "param": "max_tokens", "message": CANARY } })
@@ -136,7 +169,7 @@ pub fn bodies() -> impl Strategy<Value = Vec<u8>> {
     prop_oneof![4 => sample, 2 => damaged, 1 => prop::collection::vec(any::<u8>(), 0..60)]
 }
 
-/// What an endpoint does with one attempt. It may stop, or go silent, at any step.
+/// What an endpoint does with one request. It may stop, or go silent, at any step.
 #[derive(Clone, Debug)]
 pub struct Exchange {
     pub pause_ms: u64,
@@ -171,10 +204,10 @@ pub fn exchanges() -> impl Strategy<Value = Exchange> {
     let pause = prop_oneof![0..50u64, 0..40_000u64];
     (
         pause,
-        weighted(0.7, head),
+        weighted(0.85, head),
         bodies(),
         1..400usize,
-        weighted(0.4, prop::sample::select(Fault::ALL)),
+        weighted(0.25, prop::sample::select(Fault::ALL)),
     )
         .prop_map(|(pause_ms, head, body, size, fault)| Exchange {
             pause_ms,
@@ -184,45 +217,70 @@ pub fn exchanges() -> impl Strategy<Value = Exchange> {
         })
 }
 
-/// Drives a probe as a transport would, playing `script` round and round. Gives every attempt, unfolded.
-pub fn drive(target: &Target, seed: u32, script: &[Exchange]) -> (Report, Vec<Attempt>) {
-    let (mut probe, mut now, mut attempts) = (Probe::new(target, seed), 0, Vec::new());
+/// All that happened in a run.
+pub struct Run {
+    pub report: Report,
+    /// Every attempt, unfolded.
+    pub attempts: Vec<Attempt>,
+    pub requests: Vec<Request>,
+}
+
+/// Drives a machine as a transport would, playing `script` round and round.
+pub fn drive(target: &Target, seed: u32, script: &[Exchange]) -> Run {
+    let mut machine = Machine::new(target, seed);
+    let (mut attempts, mut requests) = (Vec::new(), Vec::new());
     let mut script = script.iter().cycle();
+    let mut now = 0;
     for _ in 0..5_000_000 {
-        match probe.poll(now) {
-            Step::Finished { report } => return (*report, attempts),
-            Step::Sleep { until_ms } | Step::Read { until_ms } => now = until_ms,
-            Step::Send { .. } => {
-                let exchange = script.next().unwrap();
-                // Lets the pause pass, and says whether the attempt outlasts it.
-                let pause = |probe: &Probe, now: &mut u64| {
-                    let Some(until) = probe.read_until() else {
-                        return false;
-                    };
-                    *now = until.min(*now + exchange.pause_ms);
-                    *now < until
+        let step = machine.poll(now);
+        attempts.extend(machine.take_progress().map(|progress| progress.attempt));
+        match step {
+            Step::Finished { report } => {
+                return Run {
+                    report: report.into_report().unwrap(),
+                    attempts,
+                    requests,
                 };
-                if let Some(head) = exchange.head.as_ref().filter(|_| pause(&probe, &mut now)) {
-                    probe.handle_head(now, head.clone());
-                    for chunk in &exchange.chunks {
-                        if pause(&probe, &mut now) {
-                            probe.handle_body(now, chunk);
-                        }
-                    }
-                }
-                match exchange.fault {
-                    _ if !pause(&probe, &mut now) => {}
-                    Some(Fault::Timeout) => {}
-                    Some(fault) => probe.handle_fault(now, fault, false),
-                    None => probe.handle_end(now),
-                }
-                if let Some(until) = probe.read_until() {
-                    now = until;
-                    probe.handle_fault(now, Fault::Timeout, false);
-                }
-                attempts.push(probe.take_progress().unwrap().attempt);
+            }
+            Step::Sleep { until_ms } | Step::Read { until_ms } => now = until_ms,
+            Step::Send { request, .. } => {
+                requests.push(request);
+                now = script.next().unwrap().play(&mut machine, now);
             }
         }
     }
     panic!("the run does not end");
+}
+
+impl Exchange {
+    /// Gives the time at which the server is done, or the machine has stopped listening.
+    fn play(&self, machine: &mut Machine, mut now: u64) -> u64 {
+        if let Some(head) = &self.head
+            && self.pause(machine, &mut now)
+        {
+            machine.handle_head(now, head.clone());
+            for chunk in &self.chunks {
+                if self.pause(machine, &mut now) {
+                    machine.handle_body(now, chunk);
+                }
+            }
+        }
+        if self.pause(machine, &mut now) {
+            match self.fault {
+                Some(Fault::Timeout) => {}
+                Some(fault) => machine.handle_fault(now, fault.into()),
+                None => machine.handle_end(now),
+            }
+        }
+        now
+    }
+
+    /// Lets the pause pass, and says whether the request outlasts it.
+    fn pause(&self, machine: &Machine, now: &mut u64) -> bool {
+        let Some(until) = machine.read_until() else {
+            return false;
+        };
+        *now = until.min(*now + self.pause_ms);
+        *now < until
+    }
 }
