@@ -9,11 +9,10 @@ use crate::support::*;
 
 #[test]
 fn every_run_holds_the_invariants() {
-    let scripts = prop::collection::vec(exchanges(), 1..8);
     let steps_passed = RefCell::new(BTreeSet::new());
     check(
         3000,
-        (shapes(), policies(), any::<u32>(), scripts),
+        (shapes(), policies(), any::<u32>(), scripts()),
         |(shape, policy, seed, script)| {
             let target = target(&shape, policy);
             let run = drive(&target, seed, &script);
@@ -150,22 +149,18 @@ fn keeps_secrets(
 
 #[test]
 fn smoke_resends_a_4xx_only_with_a_changed_request() {
-    check(
-        1000,
-        (shapes(), prop::collection::vec(exchanges(), 1..4)),
-        |(shape, script)| {
-            let attempts = drive(&target(&shape, Preset::Smoke.into()), 0, &script).attempts;
-            for attempt in &attempts[..attempts.len() - 1] {
-                let changes = [
-                    Decision::RaiseCap,
-                    Decision::SwapTokenField,
-                    Decision::SwapAuthHeader,
-                ];
-                let is_changed = changes.contains(&attempt.decision.unwrap());
-                assert!(is_changed || !matches!(attempt.http_status, Some(300..500)));
-            }
-        },
-    );
+    check(1000, (shapes(), scripts()), |(shape, script)| {
+        let attempts = drive(&target(&shape, Preset::Smoke.into()), 0, &script).attempts;
+        for attempt in &attempts[..attempts.len() - 1] {
+            let changes = [
+                Decision::RaiseCap,
+                Decision::SwapTokenField,
+                Decision::SwapAuthHeader,
+            ];
+            let is_changed = changes.contains(&attempt.decision.unwrap());
+            assert!(is_changed || !matches!(attempt.http_status, Some(300..500)));
+        }
+    });
 }
 
 #[test]

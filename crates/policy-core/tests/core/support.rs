@@ -140,9 +140,7 @@ fn samples() -> Vec<String> {
     vec![
         format!("\u{feff}\n {}", chat("message", "stop")),
         response.to_string(),
-        json!({ "data": [{ "id": "m", "root": CANARY }] }).to_string(),
         json!({ "data": [{ "id": CANARY, "max_model_len": 400 }], "has_more": true }).to_string(),
-        json!({ "content": [{ "text": text }, { "type": "tool_use", "id": CANARY, "name": "get_weather", "input": { "city": CANARY } }] }).to_string(),
         json!({ "content": [{ "type": "text", "text": text }] }).to_string(),
         json!({ "choices": [{ "message": { "reasoning": CANARY }, "finish_reason": "length" }] }).to_string(),
         json!({ "error": { "code": "unsupported_parameter", "param": "max_tokens", "message": CANARY } })
@@ -215,6 +213,39 @@ pub fn exchanges() -> impl Strategy<Value = Exchange> {
             chunks: body.chunks(size).map(Vec::from).collect(),
             fault,
         })
+}
+
+/// What an endpoint does with the requests of a run. A flow needs several good replies to get far.
+pub fn scripts() -> impl Strategy<Value = Vec<Exchange>> {
+    let mostly_good = prop_oneof![2 => (0..3000u64).prop_map(good_exchange), 1 => exchanges()];
+    prop_oneof![
+        prop::collection::vec(exchanges(), 1..6),
+        prop::collection::vec(mostly_good, 1..12),
+    ]
+}
+
+/// One body that is a list of models and, in every API, both an answer and a call.
+fn good_exchange(pause_ms: u64) -> Exchange {
+    let arguments = json!({ "city": CANARY });
+    let function = json!({ "name": "get_weather", "arguments": arguments.to_string() });
+    let body = json!({
+        "data": [{ "id": "m", "root": CANARY }],
+        "choices": [{ "message": { "content": CANARY, "tool_calls": [{ "id": CANARY, "function": function }] } }],
+        "output": [
+            { "type": "message", "content": CANARY },
+            { "type": "function_call", "call_id": CANARY, "name": "get_weather", "arguments": arguments },
+        ],
+        "content": [{ "text": CANARY }, { "type": "tool_use", "id": CANARY, "name": "get_weather", "input": arguments }],
+    });
+    Exchange {
+        pause_ms,
+        head: Some(Head {
+            status: 200,
+            ..Head::default()
+        }),
+        chunks: vec![body.to_string().into_bytes()],
+        fault: None,
+    }
 }
 
 /// All that happened in a run.
