@@ -106,6 +106,7 @@ fn typescript() -> String {
         Reply,
         Scenario,
         Recovery,
+        Endurance,
         Reaction,
         Classification,
         Treatment,

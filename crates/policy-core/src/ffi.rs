@@ -22,7 +22,7 @@ use crate::{
     policy::{Decision, Policy, PolicyInput},
     report::{Model, models_matching, parse_report},
     route::{Env, FileProblem, USUAL_VARIABLES},
-    simulate::{Reply, Scenario, classify, parse_pasted, simulate, sweep},
+    simulate::{Reply, Scenario, classify, endurance, parse_pasted, simulate, sweep},
 };
 
 /// Arguments whose fields the caller wrote in one object, so that an error leaves their own name out.
@@ -91,6 +91,11 @@ enum Call {
         policy: Option<PolicyInput>,
         outage: Reply,
         lengths_ms: Vec<u32>,
+    },
+    Endurance {
+        policy: Option<PolicyInput>,
+        outage: Reply,
+        max_requests: u32,
     },
     /// The first request of a check.
     Request {
@@ -203,6 +208,11 @@ pub fn call(name: &str, arguments: &str) -> Result<String, InputError> {
             outage,
             lengths_ms,
         } => to_json(&sweep(&resolve(policy)?, &outage, &lengths_ms)?),
+        Call::Endurance {
+            policy,
+            outage,
+            max_requests,
+        } => to_json(&endurance(&resolve(policy)?, &outage, max_requests)?),
         Call::Request { options, env } => {
             let target = Target::resolve(Task::Check, &options, &host(env, None))?;
             to_json(&Machine::new(&target, 0).request())

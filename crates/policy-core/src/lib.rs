@@ -70,6 +70,6 @@ pub use report::{
 };
 pub use route::{Auth, Env, FileProblem, Identity, Login, Proxy, Route, Trust};
 pub use simulate::{
-    Body, Classification, Reaction, Recovery, Reply, Scenario, Simulation, classify, parse_pasted,
-    simulate, sweep,
+    Body, Classification, Endurance, Reaction, Recovery, Reply, Scenario, Simulation, classify,
+    endurance, parse_pasted, simulate, sweep,
 };

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::{
-    config::Target,
+    config::{Target, Task},
     diagnose::{Cause, Failure, Fault, Problem, Warning},
     flow::{self, Flow, Next, Request, Tally, report_of},
     http::Head,
-    policy::{Decision, Moment, Ruling, Verdict},
+    policy::{Decision, Jitter, Moment, Ruling, Verdict},
     reply::{Reader, Reading, Response},
     report::{Attempt, AttemptLog, Outcome, Progress, StepName},
 };
@@ -72,6 +72,14 @@ struct OpenAttempt {
     exchange: Option<Exchange>,
 }
 
+#[derive(Clone, Copy)]
+struct RetriedAttempt {
+    tally: Tally,
+    duration_ms: u64,
+    /// The time that it was given.
+    timeout_ms: u64,
+}
+
 /// One request that is on its way.
 #[derive(Clone)]
 struct Exchange {
@@ -87,7 +95,7 @@ struct Exchange {
 pub struct Machine {
     target: Arc<Target>,
     flow: Box<dyn Flow>,
-    seed: u32,
+    jitter: Jitter,
     phase: Phase,
     attempt_timeout_ms: u64,
     log: AttemptLog,
@@ -97,6 +105,8 @@ pub struct Machine {
     streak: u32,
     warnings: Vec<Warning>,
     progress: Option<Progress>,
+    /// The last attempt, if the same request is to follow it.
+    retried: Option<RetriedAttempt>,
 }
 
 impl Machine {
@@ -107,13 +117,14 @@ impl Machine {
             flow: flow::start(target.clone(), seed),
             attempt_timeout_ms: target.policy.attempt_timeout_ms,
             target,
-            seed,
+            jitter: Jitter::Seeded(seed),
             phase: Phase::Due { at: 0 },
             log: AttemptLog::default(),
             problem: None,
             streak: 0,
             warnings: Vec::new(),
             progress: None,
+            retried: None,
         }
     }
 
@@ -242,6 +253,34 @@ impl Machine {
         Some(&self.exchange()?.reading)
     }
 
+    pub(crate) fn with_jitter(self, jitter: Jitter) -> Self {
+        Self { jitter, ..self }
+    }
+
+    /// Ends the attempt that is due at `now` as the last one ended, with no request built or judged, and
+    /// says when. The simulator may call it while the same reply goes on, where it saves most of the work.
+    /// It gives `None` wherever the same reply might fare otherwise.
+    pub(crate) fn repeat_attempt(&mut self, now: u64) -> Option<u64> {
+        let last = self.retried?;
+        let end = now + last.duration_ms;
+        let is_plain = self.target.task == Task::Check && self.flow.step().is_none();
+        let has_same_time =
+            last.timeout_ms == self.attempt_timeout_ms && end < self.target.policy.deadline_ms;
+        if !is_plain || !has_same_time {
+            return None;
+        }
+        self.phase = Phase::Open(Box::new(OpenAttempt {
+            since: now,
+            limit: now + last.timeout_ms,
+            is_clipped: false,
+            tally: last.tally,
+            step: None,
+            exchange: None,
+        }));
+        self.end_attempt(end, self.problem);
+        Some(end)
+    }
+
     fn begin_attempt(&mut self, now: u64) -> Step {
         // The first attempt is always made, so that every report has a cause.
         if now >= self.target.policy.deadline_ms && self.log.made > 0 {
@@ -368,6 +407,15 @@ impl Machine {
             number: self.log.made,
             attempt: entry,
         });
+        let is_retried = matches!(
+            ruling.decision,
+            Decision::Retry | Decision::RetryAfterServerDelay
+        );
+        self.retried = is_retried.then(|| RetriedAttempt {
+            tally: attempt.tally,
+            duration_ms: entry.duration_ms,
+            timeout_ms: attempt.limit.saturating_sub(attempt.since),
+        });
     }
 
     fn rule(&mut self, now: u64, problem: Problem) -> Ruling {
@@ -375,7 +423,7 @@ impl Machine {
             now,
             attempts_made: self.log.made.saturating_add(1),
             streak: self.streak,
-            seed: self.seed,
+            jitter: self.jitter,
         };
         let ruling = self
             .target

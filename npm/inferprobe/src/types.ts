@@ -960,6 +960,24 @@ lagMs: number | null,
 requests: number, };
 
 /**
+ * Bounds on how a policy fares against an outage, which hold for every seed of its jitter.
+ */
+export type Endurance = {
+/**
+ * An outage no longer than this ends in `ready`. With no jitter, any longer one does not.
+ */
+outlastsMs: number,
+/**
+ * No run makes more requests, however long the outage lasts.
+ */
+mostRequests: number,
+/**
+ * False if the simulation stopped at its limit of requests. Longer outages may then end in
+ * `ready` too, and may take more requests.
+ */
+complete: boolean, };
+
+/**
  * What a policy does after an attempt.
  */
 export type Reaction = {

@@ -7,7 +7,7 @@ mod spec;
 
 pub use budget::Budget;
 pub use decision::{Decision, READY_MARKER, Verdict};
-pub(crate) use retry::{Moment, Ruling};
+pub(crate) use retry::{Jitter, Moment, Ruling};
 use serde::Serialize;
 pub(crate) use spec::timeout;
 pub use spec::{Limit, PolicyInput, PolicySpec};

@@ -16,8 +16,18 @@ pub(crate) struct Moment {
     pub attempts_made: u32,
     /// How many attempts in a row, this one included, failed for the same reason.
     pub streak: u32,
-    /// Seeds the jitter.
-    pub seed: u32,
+    pub jitter: Jitter,
+}
+
+/// How much the policy's jitter takes off each sleep.
+#[derive(Clone, Copy)]
+pub(crate) enum Jitter {
+    /// A share that follows from this seed.
+    Seeded(u32),
+    /// All that it may, so that no seed gives a shorter sleep.
+    Most,
+    /// Nothing, so that no seed gives a longer sleep.
+    Least,
 }
 
 /// A decision, and the sleep that goes with it.
@@ -91,7 +101,12 @@ impl Policy {
         } else {
             self.span(moment.attempts_made, moment.now)
         };
-        let own = self.jittered(span, chance(moment.seed, moment.attempts_made));
+        let chance = match moment.jitter {
+            Jitter::Seeded(seed) => chance(seed, moment.attempts_made),
+            Jitter::Most => 1.0,
+            Jitter::Least => 0.0,
+        };
+        let own = self.jittered(span, chance);
         match problem.server_delay_ms.filter(|&asked| asked > own) {
             Some(asked) => Ruling {
                 decision: Decision::RetryAfterServerDelay,
@@ -143,7 +158,7 @@ impl Policy {
         }
     }
 
-    /// `chance` lies in `0..1`, and 0 gives the longest sleep.
+    /// `chance` lies in `0..=1`, and 0 gives the longest sleep.
     fn jittered(&self, span: Span, chance: f64) -> u64 {
         let full = span.wanted.min(span.most);
         let shortened = full - (full as f64 * self.jitter * chance) as u64;
@@ -183,7 +198,7 @@ mod tests {
             now: 0,
             attempts_made: 1,
             streak,
-            seed: 0,
+            jitter: Jitter::Seeded(0),
         };
         policy.rule(problem, None, moment).decision
     }

@@ -1,10 +1,12 @@
 //! The real state machine on a virtual clock, against a scripted endpoint.
 
 mod classify;
+mod endurance;
 mod run;
 mod scenario;
 
 pub use classify::{Classification, Reaction, classify, parse_pasted};
+pub use endurance::{Endurance, endurance};
 use run::{Playback, Simulator};
 pub use scenario::{Body, Reply, Scenario};
 use serde::{Deserialize, Serialize};

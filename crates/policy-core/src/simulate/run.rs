@@ -9,7 +9,7 @@ use crate::{
     http::Head,
     input::{InputError, ensure},
     machine::{Machine, Step},
-    policy::Policy,
+    policy::{Jitter, Policy},
     reply::{Reading, Response},
     report::{Attempt, Outcome},
 };
@@ -89,32 +89,45 @@ impl Simulator {
         })
     }
 
+    pub fn with_jitter(self, jitter: Jitter) -> Self {
+        Self {
+            machine: self.machine.with_jitter(jitter),
+            ..self
+        }
+    }
+
     /// Answers each request with `playback`, until the run ends or `lasts` says no.
     pub fn play_while(
         &mut self,
         playback: &Playback,
         lasts: &dyn Fn(&Self) -> bool,
     ) -> Result<(), InputError> {
+        let mut has_played = false;
         while lasts(self) {
-            let until_ms = match self.machine.poll(self.now) {
-                Step::Finished { .. } => break,
-                Step::Sleep { until_ms } | Step::Read { until_ms } => {
-                    self.now = until_ms;
-                    continue;
-                }
-                Step::Send { request, until_ms } => {
-                    self.requests += 1;
-                    self.bytes += playback.bytes() + request.body.map_or(0, |body| body.len());
-                    until_ms
-                }
-            };
+            let repeated = has_played.then(|| self.machine.repeat_attempt(self.now));
+            match repeated.flatten() {
+                Some(end) => self.now = end,
+                None => match self.machine.poll(self.now) {
+                    Step::Finished { .. } => break,
+                    Step::Sleep { until_ms } | Step::Read { until_ms } => {
+                        self.now = until_ms;
+                        continue;
+                    }
+                    Step::Send { request, until_ms } => {
+                        self.bytes += request.body.map_or(0, |body| body.len());
+                        self.exchange(playback, until_ms);
+                    }
+                },
+            }
+            has_played = true;
+            self.requests += 1;
+            self.bytes += playback.bytes();
             let is_modest = self.requests <= MAX_REQUESTS && self.bytes <= MAX_BYTES;
             ensure(
                 is_modest,
                 "policy",
                 "the run passes 200000 requests or 256 MiB; raise the delay",
             )?;
-            self.exchange(playback, until_ms);
             if let Some(progress) = self.machine.take_progress() {
                 self.last_attempt = Some(progress.attempt);
                 self.now += progress.attempt.wait_ms;
@@ -194,4 +207,46 @@ fn healthy(reading: &Reading) -> Response {
         Reading::Status => {}
     }
     response
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{input::read_json, policy::PolicySpec};
+
+    #[test]
+    fn repeated_attempts_give_the_report_of_attempts_played_in_full() {
+        let policies = [
+            r#"{"preset":"wait","deadline":"20s"}"#,
+            r#"{"preset":"wait","attemptTimeout":"1s","deadline":"50s"}"#,
+            r#"{"attempts":40,"attemptTimeout":"1s","delay":"70ms","deadline":"30s"}"#,
+            r#"{"attempts":15,"alsoRetry":["token_field_rejected"]}"#,
+        ];
+        let replies = [
+            r#"{"fault":"refused"}"#,
+            r#"{"fault":"timeout"}"#,
+            r#"{"fault":"connect_timeout","takesMs":700}"#,
+            r#"{"status":503,"takesMs":3000}"#,
+            r#"{"status":429,"headers":{"retry-after":"1"},"body":"Slow down"}"#,
+            r#"{"status":500,"body":"tools param requires --jinja flag"}"#,
+            r#"{"status":400,"body":{"error":{"code":"unsupported_parameter","param":"max_tokens"}}}"#,
+        ];
+        for text in policies {
+            let policy = read_json::<PolicySpec>(text).unwrap().resolve().unwrap();
+            for reply in replies {
+                let playback = Playback::new(&read_json(reply).unwrap()).unwrap();
+                let mut repeating =
+                    Simulator::new(&policy, &Scenario::default(), Audience::Cli).unwrap();
+                let mut in_full = repeating.clone();
+                repeating.play_while(&playback, &|_| true).unwrap();
+                // The first request of each call is never a repeat.
+                for made in 0..=repeating.requests {
+                    in_full
+                        .play_while(&playback, &|run| run.requests == made)
+                        .unwrap();
+                }
+                assert_eq!(repeating.outcome(), in_full.outcome(), "{text} on {reply}");
+            }
+        }
+    }
 }
