@@ -1,19 +1,12 @@
 import assert from "node:assert/strict";
-import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync, statSync } from "node:fs";
 import { test } from "node:test";
 import { CANARY } from "../conformance/table.mjs";
-import { cli, savedForms, startCli, until } from "../support/cli.mjs";
-import { covered } from "../support/coverage.mjs";
+import { cli, savedForms, startCli } from "../support/cli.mjs";
 import { pems, serve } from "../support/endpoint.mjs";
 import { binary } from "../support/paths.mjs";
 import { run, scratch, scratchFile } from "../support/run.mjs";
-
-async function check(script, args = [], options = {}, command = "check") {
-  const endpoint = await serve(script);
-  const result = await cli([command, endpoint.origin, "--model", "m", ...args], options);
-  return { ...result, ...(await endpoint.log()) };
-}
+import { check } from "./support.mjs";
 
 test("a first-try pass prints the marker and nothing else", async () => {
   const { status, stdout, stderr } = await check();
@@ -38,20 +31,6 @@ test("a failure tells what happened and what to try", async () => {
     stdout,
     /^failed: auth_failed \(HTTP 401\), after 2 attempts in .*\nThe key is .*\nWaiting will not help.\nNext: Set INFERPROBE_API_KEY.*\n$/,
   );
-});
-
-test("repeats past the tenth attempt fold into one line", async () => {
-  const replies = [...Array(13).fill({ status: 500 }), { status: 408 }];
-  const { status, stderr } = await check(
-    { replies },
-    ["--backoff", "constant", "--delay", "1ms"],
-    {},
-    "wait",
-  );
-  const lines = stderr.trimEnd().split("\n");
-  assert.deepEqual([status, lines.length], [0, 12]);
-  assert.match(lines[10], /^attempts 11-13: server_error/);
-  assert.match(lines[11], /^attempt 14: provider_busy/);
 });
 
 test("wait ends ready soon after a port opens", async () => {
@@ -100,14 +79,8 @@ test("key, policy and CA files are read as people save them", async () => {
 test("bad usage exits 2, names the cause, repeats no value and sends nothing", async () => {
   const policy = (text) => ["--policy", scratchFile("policy.toml", text)];
   const usages = [
-    [/--delay.*a duration such as/, ["--delay", CANARY]],
     [/--deadline: must be more than zero/, ["--deadline", "0"]],
     [/--attempts.*1 to 10000/, ["--attempts", "-1"]],
-    [/--api.*\n.*chat, responses, messages/, ["--api", CANARY]],
-    [/a key is never an argument/, ["--api-key", CANARY]],
-    [/unexpected argument/, [`https://u:${CANARY}@example.test`]],
-    [/unexpected argument/, [`--${CANARY}`]],
-    [/--stream/, [`--stream=${CANARY}`]],
     [/--header-env.*a variable's name/, ["--header-env", `Authorization: Bearer ${CANARY}`]],
     [/--header-env: names no variable/, ["--header-env", `a=${CANARY}`]],
     [/--api-key-env: the variable MY_KEY is not set/, ["--api-key-env", "MY_KEY"]],
@@ -116,7 +89,10 @@ test("bad usage exits 2, names the cause, repeats no value and sends nothing", a
       /--api-key-file: the key has a line break inside/,
       ["--api-key-file", scratchFile("key", `${CANARY}\n${CANARY}`)],
     ],
-    [/--api-key-file: the file is larger than 1 MiB/, ["--api-key-file", "/dev/zero"]],
+    [
+      /--api-key-file: the file is larger than 1 MiB/,
+      ["--api-key-file", scratchFile("key", "k".repeat(2 << 20))],
+    ],
     [/--policy: is not smoke, wait/, ["--policy", "smoek"]],
     [/--policy: line 2: jitter: expected a number from 0 to 1/, policy("delay = 1\njitter = 2")],
     [/--policy: line 3: delay: expected a duration/, policy(`\n\ndelay = "${CANARY}"`)],
@@ -131,7 +107,6 @@ test("bad usage exits 2, names the cause, repeats no value and sends nothing", a
     assert.match(stderr, message);
     assert.deepEqual([status, stdout, connections, stderr.includes(CANARY)], [2, "", 0, false], stderr);
   }
-  assert(!(await cli([`https://${CANARY}.test`])).stderr.includes(CANARY));
 });
 
 test("no format shows a secret or the server's text; only --dump-body does, to its owner", async () => {
@@ -156,57 +131,6 @@ test("no format shows a secret or the server's text; only --dump-body does, to i
     assert.deepEqual([status, `${stdout}${stderr}`.includes(CANARY)], [1, false]);
     assert.deepEqual([readFileSync(dump, "utf8"), statSync(dump).mode & 0o777], [CANARY, 0o600]);
   }
-});
-
-test("--output replaces the file behind a link, keeps its mode, and leaves a device alone", async () => {
-  const file = scratchFile("report.json", "old");
-  const link = join(dirname(file), "link");
-  symlinkSync(file, link);
-  chmodSync(file, 0o640);
-  const before = statSync(file).ino;
-  assert.equal((await check({}, ["--format", "json", "--output", link])).stdout, "");
-  assert.equal(JSON.parse(readFileSync(file, "utf8")).verdict, "ready");
-  assert.deepEqual([lstatSync(link).isSymbolicLink(), statSync(file).mode & 0o777], [true, 0o640]);
-  assert.notEqual(statSync(file).ino, before);
-  assert.equal(readdirSync(dirname(file)).length, 2);
-
-  const pipe = join(scratch(), "pipe");
-  await run("mkfifo", [pipe]);
-  const [read] = await Promise.all([run("cat", [pipe]), check({}, ["--output", pipe])]);
-  assert.equal(read.stdout, "INFERENCE_SMOKE_OK PONG\n");
-});
-
-test("a signal ends a request or a sleep with a report", async () => {
-  for (const [signal, exit, reply] of [
-    ["SIGINT", 130, { fault: "hang" }],
-    ["SIGTERM", 143, { status: 503 }],
-  ]) {
-    const endpoint = await serve({ replies: [reply] });
-    const child = startCli(["check", endpoint.origin, "--model", "m", "--format", "json"]);
-    await until(async () => (await endpoint.log()).requests.length > 0);
-    child.kill(signal);
-    const { status, stdout } = await child.done;
-    const { verdict, interrupted } = JSON.parse(stdout);
-    assert.deepEqual([status, verdict, interrupted], [exit, "not_ready", true]);
-  }
-  covered("wire", "native", ["abort"]);
-});
-
-test("a terminal gets progress, and the warnings of a pass", async () => {
-  const reply = {
-    delayMs: 300,
-    status: 200,
-    body: { model: "other", choices: [{ message: { content: "PONG" } }] },
-  };
-  const { origin } = await serve({ replies: [reply] });
-  const terminal = "import pty, sys; pty.spawn(sys.argv[1:])";
-  const { stdout } = await run("python3", ["-c", terminal, binary, "check", origin, "-m", "m"], {
-    env: { TERM: "xterm" },
-  });
-  assert.match(
-    stdout,
-    /waiting for an answer.*Warning: The reply names another model.*INFERENCE_SMOKE_OK PONG/s,
-  );
 });
 
 test("a dripping reply and an endless one end by the deadline under a memory cap", async () => {

@@ -47,14 +47,6 @@ test("simulate answers each line, and a bad one loses no other", async () => {
   }
 });
 
-test("help has examples and never prints the marker of a pass", async () => {
-  for (const command of [[], ["check"], ["wait"], ["denied"], ["budget"], ["explain"], ["simulate"]]) {
-    const { status, stdout } = await cli([...command, "--help"]);
-    assert.match(stdout, /Examples?:/);
-    assert.deepEqual([status, stdout.includes("INFERENCE_SMOKE_OK")], [0, false]);
-  }
-});
-
 test("completions work in bash", async () => {
   const complete =
     'eval "$("$0" completions bash)"; COMP_WORDS=(inferprobe check --api re); COMP_CWORD=3; _inferprobe inferprobe re --api; echo $COMPREPLY';

@@ -1,12 +1,13 @@
 // Other people's tools read what inferprobe writes.
 import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { cli } from "../support/cli.mjs";
 import { covered } from "../support/coverage.mjs";
 import { serve } from "../support/endpoint.mjs";
 import { cacheDir, root } from "../support/paths.mjs";
-import { run, scratchFile } from "../support/run.mjs";
+import { run, scratch, scratchFile } from "../support/run.mjs";
 
 const names = [
   'a "quote" \'s',
@@ -35,12 +36,51 @@ test("promtool accepts the metrics", async () => {
   const { status, stdout, stderr } = await run("promtool", ["check", "metrics"], { input });
   assert.deepEqual([status, stdout + stderr], [0, ""]);
   assert.equal(input.match(/^inferprobe_ready\{/gm).length, names.length);
-  assert(
-    input.includes(
-      String.raw`inferprobe_ready{target="back\\slash\\n",verdict="failed",cause="auth_failed"} 0`,
-    ),
-  );
+  assert(input.includes(String.raw`inferprobe_ready{target="back\\slash\\n"} 0`));
   covered("real", "native", ["targets"]);
+});
+
+/** The series of one real run for each reply, a minute apart. A series that a run lacks goes stale. */
+async function scraped(replies) {
+  const { origin } = await serve({ replies });
+  const series = new Map();
+  for (const minute of replies.keys()) {
+    const { stdout } = await cli(["check", origin, "-m", "m", "--attempts=1", "--format=prometheus"]);
+    for (const [, name, value] of stdout.matchAll(/^(inferprobe_.*) (\S+)$/gm)) {
+      if (!series.has(name)) series.set(name, Array(replies.length).fill("stale"));
+      series.get(name)[minute] = name.includes("timestamp") ? minute * 60 : value;
+    }
+  }
+  return [...series].map(([name, values]) => ({ series: name, values: values.join(" ") }));
+}
+
+test("the documented alerts fire while the cause keeps changing, and when the runs stop", async () => {
+  const page = readFileSync(join(root, "docs/targets.md"), "utf8");
+  const cwd = scratch();
+  writeFileSync(join(cwd, "alerts.yml"), page.match(/^```yaml title=alerts.yml\n(.*?)^```/ms)[1]);
+
+  const outage = Array.from({ length: 18 }, (_, at) => ({ status: [500, 429, 401][at % 3] }));
+  const firing = (eval_time, ...names) => ({
+    expr: 'count by (alertname) (ALERTS{alertstate="firing"})',
+    eval_time,
+    exp_samples: names.map((name) => ({ labels: `{alertname="${name}"}`, value: 1 })),
+  });
+  const tests = [
+    {
+      interval: "1m",
+      input_series: await scraped([{}, ...outage, {}]),
+      promql_expr_test: [firing("10m"), firing("17m", "EndpointNotReady"), firing("19m")],
+    },
+    {
+      interval: "1m",
+      input_series: [{ series: "inferprobe_last_run_timestamp_seconds", values: "0+0x60" }],
+      promql_expr_test: [firing("10m"), firing("45m", "ProbesStopped")],
+    },
+  ];
+  assert(tests[0].input_series.some(({ series }) => series === tests[1].input_series[0].series));
+  writeFileSync(join(cwd, "test.yml"), JSON.stringify({ rule_files: ["alerts.yml"], tests }));
+  const { status, stdout, stderr } = await run("promtool", ["test", "rules", "test.yml"], { cwd });
+  assert.equal(status, 0, stdout + stderr);
 });
 
 test("junitparser reads every name and failure", async () => {

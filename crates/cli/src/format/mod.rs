@@ -1,46 +1,47 @@
-//! Reports in each output format.
+//! Results in each format. Nothing here reads or writes; it only makes text.
 
+pub mod attempt;
+pub mod budget;
+pub mod denial;
+pub mod discovery;
+pub mod explanation;
+mod grid;
 mod junit;
 mod prometheus;
+pub mod report;
+mod row;
+pub mod settings;
+mod style;
 pub mod table;
-pub mod text;
+pub mod warnings;
+pub mod words;
 
-use policy_core::{READY_MARKER, Report, Verdict, to_json};
+use clap::ValueEnum;
+use policy_core::to_json;
+pub use row::Row;
+pub use style::{Style, Tone};
 
-use crate::args::Format;
-
-/// A target's result; a signal may have left it without a report.
-pub struct Row<'a> {
-    pub name: &'a str,
-    pub report: Option<&'a Report>,
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Junit,
+    Prometheus,
 }
 
-impl Row<'_> {
-    fn verdict(&self) -> Option<Verdict> {
-        self.report.map(|report| report.verdict)
+impl Format {
+    /// Only the text differs from one command to another, so the command gives that.
+    pub fn render(self, rows: &[Row], text: impl FnOnce() -> String) -> String {
+        match self {
+            Self::Text => text(),
+            Self::Json => rows.iter().map(|row| json_line(row.report)).collect(),
+            Self::Junit => junit::document(rows),
+            Self::Prometheus => prometheus::metrics(rows),
+        }
     }
 }
 
 pub fn json_line(value: &impl serde::Serialize) -> String {
     to_json(value) + "\n"
-}
-
-pub fn report_line(report: &Report) -> String {
-    report.to_json() + "\n"
-}
-
-pub fn render(format: Format, rows: &[Row]) -> String {
-    match format {
-        Format::Text if rows.iter().all(|row| row.verdict() == Some(Verdict::Ready)) => {
-            format!("{}{READY_MARKER}\n", table::table(rows))
-        }
-        Format::Text => table::table(rows),
-        Format::Json => rows
-            .iter()
-            .filter_map(|row| row.report)
-            .map(report_line)
-            .collect(),
-        Format::Junit => junit::document(rows),
-        Format::Prometheus => prometheus::metrics(rows),
-    }
 }

@@ -1,76 +1,95 @@
-//! The summary of a run over many targets.
+//! A run over many targets in words.
 
 use std::collections::BTreeSet;
 
-use policy_core::{Verdict, format_ms};
-use unicode_width::UnicodeWidthStr;
+use policy_core::{READY_MARKER, Report, Verdict};
 
 use super::{
-    Row,
-    text::{count, printable, warnings},
+    grid::{Cell, grid},
+    row::Row,
+    style::{Style, Tone},
+    words::{count, lines, printable, time},
 };
 
-pub fn table(rows: &[Row]) -> String {
-    let cells = |row: &Row| match row.report {
-        Some(report) => [
-            printable(row.name),
-            report.verdict.name().to_owned(),
-            report.cause.map_or("-", |cause| cause.name()).to_owned(),
-            report.attempt_count().to_string(),
-            format_ms(report.elapsed_ms),
-        ],
-        None => [&printable(row.name), "interrupted", "-", "-", "-"].map(str::to_owned),
-    };
-    let heading = ["TARGET", "VERDICT", "CAUSE", "ATTEMPTS", "TIME"].map(str::to_owned);
-    let grid: Vec<[String; 5]> = [heading]
-        .into_iter()
-        .chain(rows.iter().map(cells))
-        .collect();
-    let widths = [0, 1, 2, 3, 4].map(|column| {
-        grid.iter()
-            .map(|cells| cells[column].width())
-            .max()
-            .unwrap_or(0)
-    });
-    let padded =
-        |(cell, width): (&String, usize)| format!("{cell}{:1$}", "", width + 2 - cell.width());
-    let line = |cells: &[String; 5]| {
-        cells
-            .iter()
-            .zip(widths)
-            .map(padded)
-            .collect::<String>()
-            .trim_end()
-            .to_owned()
-    };
+const INTERRUPTED: &str = "interrupted";
 
-    let mut notes = BTreeSet::new();
-    for (name, report) in rows.iter().filter_map(|row| Some((row.name, row.report?))) {
-        notes.extend(
-            report
-                .cause
-                .zip(report.hint.as_ref())
-                .map(|(cause, hint)| format!("{}: {hint}", cause.name())),
-        );
-        notes.extend(warnings(report).map(|warning| format!("{warning} ({})", printable(name))));
-    }
-    let tally = [
-        Some(Verdict::Ready),
-        Some(Verdict::NotReady),
-        Some(Verdict::Failed),
-        None,
+/// The summary, and then the marker if every target passed.
+pub fn text(rows: &[Row], style: Style) -> String {
+    let is_ready = |row: &Row| row.report.verdict == Verdict::Ready;
+    let passed = !rows.is_empty() && rows.iter().all(is_ready);
+    summary(rows, style) + &lines(passed.then_some(READY_MARKER))
+}
+
+/// A line for each target, each different hint once, and a tally.
+pub fn summary(rows: &[Row], style: Style) -> String {
+    let hints: BTreeSet<String> = rows.iter().filter_map(|row| hint(row.report)).collect();
+    let named = rows.iter().map(|row| (row.name(), row.report));
+    table("TARGET", named, style) + "\n" + &lines(hints) + &lines([tally(rows)])
+}
+
+/// A line for each report, which begins with its name.
+pub fn table<'a>(
+    first_heading: &str,
+    named: impl Iterator<Item = (&'a str, &'a Report)>,
+    style: Style,
+) -> String {
+    let headings = [
+        first_heading,
+        "VERDICT",
+        "CAUSE",
+        "REASON",
+        "FIX",
+        "ATTEMPTS",
+        "TIME",
+    ];
+    let mut rows = vec![headings.map(Cell::heading)];
+    rows.extend(named.map(|(name, report)| cells(name, report)));
+    grid(&rows, style)
+}
+
+fn cells(name: &str, report: &Report) -> [Cell; 7] {
+    let or_dash = |text: Option<&str>| Cell::plain(text.unwrap_or("-"));
+    let began = !report.attempts.is_empty() || report.elapsed_ms > 0;
+    [
+        Cell::plain(printable(name)),
+        Cell::new(Tone::from(report.verdict), standing(report)),
+        or_dash(report.cause.map(|cause| cause.name())),
+        or_dash(report.reason.map(|reason| reason.name())),
+        or_dash(report.fix.map(|fix| fix.name())),
+        Cell::plain(report.attempt_count().to_string()),
+        or_dash(began.then(|| time(report.elapsed_ms)).as_deref()),
     ]
-    .map(|verdict| {
-        let found = rows.iter().filter(|row| row.verdict() == verdict).count();
-        (found > 0).then(|| format!("{found} {}", verdict.map_or("interrupted", Verdict::name)))
-    });
-    let tally = tally.into_iter().flatten().collect::<Vec<_>>().join(", ");
-    let summary = format!("{}: {tally}", count(rows.len() as u64, "target"));
-    grid.iter()
-        .map(line)
-        .chain([String::new()])
-        .chain(notes)
-        .chain([summary])
-        .map(|line| line + "\n")
-        .collect()
+}
+
+/// The verdict, unless a signal came before one.
+fn standing(report: &Report) -> &'static str {
+    if report.interrupted {
+        INTERRUPTED
+    } else {
+        report.verdict.name()
+    }
+}
+
+fn hint(report: &Report) -> Option<String> {
+    let mut line = report.cause?.name().to_owned();
+    line.extend(report.reason.map(|reason| format!(" ({})", reason.name())));
+    Some(format!("{line}: {}", report.hint.as_ref()?))
+}
+
+/// `3 targets: 2 ready, 1 failed`.
+fn tally(rows: &[Row]) -> String {
+    let part = |name: &str| {
+        let found = rows
+            .iter()
+            .filter(|row| standing(row.report) == name)
+            .count();
+        (found > 0).then(|| format!("{found} {name}"))
+    };
+    let names = Verdict::ALL.iter().map(|verdict| verdict.name());
+    let parts: Vec<String> = names.chain([INTERRUPTED]).filter_map(part).collect();
+    format!(
+        "{}: {}",
+        count(rows.len() as u64, "target"),
+        parts.join(", ")
+    )
 }
