@@ -1,4 +1,4 @@
-// Real llama.cpp, Ollama, nginx and Squid on loopback. `enter` is the command that puts one in a namespace.
+// Real llama.cpp, Ollama, LiteLLM, nginx and Squid on loopback. `enter` is the command that puts one in a namespace.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -12,6 +12,7 @@ import { cleanEnv, run, scratch, scratchFile } from "../support/run.mjs";
 import { JINJA, modelfile } from "./templates.mjs";
 
 export const KEY = "test-key";
+export const GATEWAY_KEY = "sk-gateway";
 const gguf = join(cacheDir, "smol.gguf");
 const running = new Set();
 const stopAll = () => Promise.all([...running].map((server) => server.stop()));
@@ -84,17 +85,56 @@ export async function llama({
   });
 }
 
-export async function ollama() {
+/** An Ollama with no model yet. `create()` adds the model "smol". */
+export async function emptyOllama() {
   const [program, port] = [join(cacheDir, "ollama/bin/ollama"), await freePort()];
   const env = { HOME: scratch(), OLLAMA_HOST: `127.0.0.1:${port}` };
   const server = await launch([program, "serve"], { port, env });
-  const { status, stderr } = await run(
-    program,
-    ["create", "smol", "-f", scratchFile("Modelfile", modelfile(gguf))],
-    { env },
-  );
-  assert.equal(status, 0, stderr);
+  server.create = async () => {
+    const file = scratchFile("Modelfile", modelfile(gguf));
+    const { status, stderr } = await run(program, ["create", "smol", "-f", file], { env });
+    assert.equal(status, 0, stderr);
+  };
   return server;
+}
+
+export async function ollama() {
+  const server = await emptyOllama();
+  await server.create();
+  return server;
+}
+
+/**
+ * LiteLLM, which takes GATEWAY_KEY. `models` maps each name that it serves to that model's `litellm_params`.
+ * It retries nothing, so that a failure upstream shows at once.
+ */
+export async function litellm(models) {
+  const port = await freePort();
+  const config = {
+    model_list: Object.entries(models).map(([name, params]) => ({
+      model_name: name,
+      litellm_params: { model: "openai/smol", ...params },
+    })),
+    router_settings: { num_retries: 0, cooldown_time: 30 },
+    general_settings: { master_key: GATEWAY_KEY },
+  };
+  const file = scratchFile("litellm.yaml", JSON.stringify(config));
+  const options = `--host 127.0.0.1 --port ${port} --telemetry False`;
+  // It would fetch each of these from GitHub.
+  const tables = [
+    "MODEL_COST_MAP",
+    "ANTHROPIC_BETA_HEADERS",
+    "AUTOROUTER_PRESETS",
+    "BLOG_POSTS",
+    "POLICY_TEMPLATES",
+  ];
+  const env = Object.fromEntries(tables.map((name) => [`LITELLM_LOCAL_${name}`, "True"]));
+  return launch([join(cacheDir, "litellm/bin/litellm"), "--config", file, ...options.split(" ")], {
+    port,
+    path: "/health/liveliness",
+    status: /200/,
+    env,
+  });
 }
 
 const sbin = (name) => [`/usr/sbin/${name}`].find(existsSync) ?? name;

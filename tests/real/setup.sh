@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs llama.cpp, Ollama, actionlint, a JUnit parser and a small model into the folder $1.
+# Installs llama.cpp, Ollama, LiteLLM, actionlint, a JUnit parser and a small model into the folder $1.
 set -euo pipefail
 bash "$(dirname "$0")/clients/setup.sh" "$1"
 mkdir -p "$1" && cd "$1"
@@ -11,6 +11,12 @@ conda actionlint actionlint
 if [[ ! -x python/bin/junitparser ]]; then
   python3 -m venv python
   python/bin/pip install -q huggingface_hub junitparser
+fi
+# pip takes minutes over LiteLLM's dependencies, and uv seconds.
+conda uv uv
+if [[ ! -x litellm/bin/litellm ]]; then
+  python3 -m venv --clear --without-pip litellm
+  uv/bin/uv pip install -q --python litellm 'litellm[proxy]==1.108.36'
 fi
 
 [[ -f smol.gguf ]] && exit
