@@ -43,8 +43,8 @@ pub use config::{
     Checks, DenialSpec, ExtraBody, Host, Overrides, Target, TargetSpec, Targets, Task, batch,
 };
 pub use diagnose::{
-    Audience, Cause, Class, ConfigField, Defect, Detail, Failure, Fault, Fix, Hop, KeySource,
-    Notice, Reason, Severity, Warning,
+    Audience, Cause, Class, ConfigField, Defect, Detail, Failure, Fault, Fix, Healing, Hop,
+    KeySource, Notice, Reason, Severity, Warning,
 };
 pub use dialect::{Api, chat::Feature};
 pub use explain::{Explanation, Kind, Treatment, explain, search};

@@ -28,9 +28,7 @@ pub(super) fn named(head: &Head, evidence: &Evidence, cause: Cause) -> Option<u6
         .header("date")
         .and_then(date_ms)
         .unwrap_or(head.unix_ms);
-    let header = head
-        .header("retry-after-ms")
-        .and_then(|ms| parse_milliseconds(ms));
+    let header = head.header("retry-after-ms").and_then(parse_milliseconds);
     let header = header.or_else(|| span_or_date(head.header("retry-after")?, now));
     let delay = header.max(evidence.delay_ms).or_else(|| match cause {
         Cause::RateLimited => {

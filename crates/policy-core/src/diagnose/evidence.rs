@@ -9,6 +9,7 @@ const CODE_KEYS: &[&str] = &[
     "code",
     "type",
     "status",
+    "status_code",
     "reason",
     "error",
     "error_type",
@@ -19,10 +20,19 @@ const CODE_KEYS: &[&str] = &[
     "title",
 ];
 /// Keys that echo the request or hold the model's words, and so say nothing of the error.
-const IGNORED_KEYS: &[&str] = &["input", "output", "content", "delta", "tools", "model"];
+const IGNORED_KEYS: &[&str] = &[
+    "input",
+    "output",
+    "content",
+    "delta",
+    "tools",
+    "model",
+    "failed_generation",
+];
 /// No provider needs more to name its error, and it bounds the work on a hostile one.
 const MAX_PROSE_BYTES: usize = 16 << 10;
 const MAX_CODES: usize = 64;
+const MAX_CODE_BYTES: usize = 64;
 
 /// All text is in lower case. None of it leaves this crate.
 #[derive(Clone, Default)]
@@ -88,8 +98,15 @@ impl Evidence {
 
     fn leaf(&mut self, key: &str, value: &str) {
         append(&mut self.prose, value);
-        if CODE_KEYS.contains(&key) && value.len() <= 64 && self.codes.len() < MAX_CODES {
-            self.codes.push(value.to_ascii_lowercase());
+        // OpenAI's Node client makes a message of a bare code by putting it in quotes.
+        let quoted = value
+            .strip_prefix('"')
+            .and_then(|rest| rest.strip_suffix('"'));
+        if let Some(code) = quoted.or(CODE_KEYS.contains(&key).then_some(value))
+            && code.len() <= MAX_CODE_BYTES
+            && self.codes.len() < MAX_CODES
+        {
+            self.codes.push(code.to_ascii_lowercase());
         }
         match key {
             "code" | "status" | "status_code" => {

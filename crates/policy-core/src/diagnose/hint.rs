@@ -7,7 +7,7 @@
 
 use super::{
     cause::{Cause, Fix},
-    reason::Reason,
+    reason::{Detail, Reason},
 };
 use crate::input::flag;
 
@@ -31,6 +31,11 @@ names! {
         Headers = "headers": "No key was given, but the caller's own headers or the URL's userinfo were sent.",
     }
 }
+
+/// LiteLLM with no database answers a request that has no key with a bare 500.
+const KEY_MAY_BE_WANTED: &str = "No key was sent, and some gateways fail so without one: if this one wants a key, name its variable in {apiKeyEnv}.";
+/// Options that a program or a file gives inside `policy`.
+const POLICY_FIELDS: [&str; 2] = ["deadline", "attemptTimeout"];
 
 /// What is known of a run, beside its cause and reason.
 #[derive(Default)]
@@ -59,10 +64,16 @@ pub(crate) fn hint(
         "{wait}"
     };
     let mut sentences = vec![advice.replace("{wait}", wait)];
-    if fix == Fix::Key {
+    let is_because = |detail: Detail| reason == Some(detail.into());
+    let may_be_our_key = fix == Fix::Key || (cause == Cause::AuthFailed && fix != Fix::Server);
+    if may_be_our_key && !is_because(Detail::NoKeySent) {
         sentences.extend(about_key(run));
     }
-    if cause == Cause::ContextTooSmall {
+    let sent_no_key = matches!(run.key_source, Some(KeySource::None | KeySource::Withheld));
+    if is_because(Detail::Unexplained) && sent_no_key {
+        sentences.push(KEY_MAY_BE_WANTED.to_owned());
+    }
+    if cause == Cause::ContextTooSmall || is_because(Detail::ContextOverflow) {
         sentences.extend(
             run.context_tokens
                 .map(|tokens| format!("The window is {tokens} tokens.")),
@@ -84,7 +95,7 @@ fn about_key(run: &Circumstances) -> Option<String> {
         KeySource::Option => Some("The key that was sent came from {apiKey}.".to_owned()),
         KeySource::Withheld => Some(format!("{variable} is set, and was withheld.")),
         KeySource::Headers => Some("No key was sent, only your own headers.".to_owned()),
-        KeySource::None => None,
+        KeySource::None => Some("No key was sent.".to_owned()),
     }
 }
 
@@ -110,7 +121,14 @@ pub(crate) fn render(template: &str, audience: Audience) -> String {
         ("wait", Audience::Node) => r#"use `policy: "wait"`"#.to_owned(),
         ("wait", Audience::File) => r#"use `policy = "wait"`"#.to_owned(),
         (_, Audience::Cli) => flag(field),
-        (_, Audience::Node | Audience::File) => format!("`{field}`"),
+        (_, Audience::Node | Audience::File) => {
+            let table = if POLICY_FIELDS.contains(&field) {
+                "policy."
+            } else {
+                ""
+            };
+            format!("`{table}{field}`")
+        }
     })
 }
 

@@ -1,7 +1,8 @@
 //! What went wrong, and what to do about it.
 //!
 //! A [`Cause`] is coarse and stable. A [`Reason`] refines it, and a [`Fix`] says what to change.
-//! `rules` finds all three in a response, and `hint` puts the advice in its reader's words.
+//! `rules` finds all three in a response by the rows of `table`, and
+//! `hint` puts the advice in its reader's words.
 
 mod cause;
 mod config_field;
@@ -12,8 +13,11 @@ mod fault;
 mod hint;
 mod problem;
 mod reason;
+mod row;
 pub(crate) mod rules;
+mod table;
 mod warning;
+mod window;
 
 pub use cause::{Cause, Class, Fix};
 pub use config_field::ConfigField;
@@ -24,6 +28,5 @@ pub use hint::{Audience, KeySource};
 pub(crate) use hint::{Circumstances, hint, render};
 pub use problem::Hop;
 pub(crate) use problem::Problem;
-pub(crate) use reason::Healing;
-pub use reason::{Detail, Reason};
+pub use reason::{Detail, Healing, Reason};
 pub use warning::{Notice, Warning};

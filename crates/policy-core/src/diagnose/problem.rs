@@ -54,7 +54,11 @@ impl Problem {
     }
 
     pub fn healing(self) -> Healing {
-        self.reason.map_or(Healing::AsCause, Reason::healing)
+        match self.reason.map_or(Healing::AsCause, Reason::healing) {
+            // Any other cause is retried only because the caller asked for that.
+            Healing::NeedsPerson if self.cause != Cause::ServerError => Healing::AsCause,
+            healing => healing,
+        }
     }
 }
 
