@@ -19,10 +19,10 @@ use crate::{
     },
     json::to_json,
     machine::Machine,
-    policy::{Decision, Policy, PolicyInput},
+    policy::{Decision, PolicyInput},
     report::{Model, models_matching, parse_report},
     route::{Env, FileProblem, USUAL_VARIABLES},
-    simulate::{Reply, Scenario, classify, endurance, parse_pasted, simulate, sweep},
+    simulate::{Reply, Scenario, classify, classify_text, endurance, simulate, sweep},
 };
 
 /// Arguments whose fields the caller wrote in one object, so that an error leaves their own name out.
@@ -147,15 +147,7 @@ enum Call {
 pub fn call(name: &str, arguments: &str) -> Result<String, InputError> {
     let resolve = |policy: Option<PolicyInput>| PolicyInput::resolve(policy.as_ref());
     let reader = |audience: Option<Audience>| audience.unwrap_or(Audience::Node);
-    let judge = |reply: Reply, request: Option<Scenario>, policy: Option<PolicyInput>, audience| {
-        let policy: Option<Policy> = policy.map(Some).map(resolve).transpose()?;
-        classify(
-            &reply,
-            &request.unwrap_or_default(),
-            policy.as_ref(),
-            reader(audience),
-        )
-    };
+    let own = |policy: Option<PolicyInput>| policy.map(Some).map(resolve).transpose();
     Ok(match parse(name, arguments)? {
         Call::Budget { policy } => to_json(&resolve(policy)?.budget()),
         Call::BudgetAll {
@@ -179,13 +171,23 @@ pub fn call(name: &str, arguments: &str) -> Result<String, InputError> {
             request,
             policy,
             audience,
-        } => to_json(&judge(reply, request, policy, audience)?),
+        } => to_json(&classify(
+            &reply,
+            &request.unwrap_or_default(),
+            own(policy)?.as_ref(),
+            reader(audience),
+        )?),
         Call::ClassifyText {
             text,
             request,
             policy,
             audience,
-        } => to_json(&judge(parse_pasted(&text)?, request, policy, audience)?),
+        } => to_json(&classify_text(
+            &text,
+            &request.unwrap_or_default(),
+            own(policy)?.as_ref(),
+            reader(audience),
+        )?),
         Call::Explain { cause, audience } => to_json(&explain(&cause, reader(audience))?),
         Call::Explanations { kind, audience } => {
             let mut all = Explanation::all(reader(audience));

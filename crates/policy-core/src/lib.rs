@@ -26,6 +26,7 @@ mod route;
 mod dialect;
 
 mod config;
+mod paste;
 mod reply;
 mod report;
 
@@ -71,5 +72,5 @@ pub use report::{
 pub use route::{Auth, Env, FileProblem, Identity, Login, Proxy, Route, Trust};
 pub use simulate::{
     Body, Classification, Endurance, Reaction, Recovery, Reply, Scenario, Simulation, classify,
-    endurance, parse_pasted, simulate, sweep,
+    classify_text, endurance, simulate, sweep,
 };

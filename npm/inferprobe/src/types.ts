@@ -1023,6 +1023,10 @@ hint: string | null,
  */
 warnings: Array<Warning>,
 /**
+ * What a pasted text lacks that could change the cause.
+ */
+missing?: string,
+/**
  * The delay that the server named.
  */
 retryAfterMs: number | null,

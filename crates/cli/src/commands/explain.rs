@@ -6,7 +6,7 @@ use std::{
 };
 
 use policy_core::{
-    Audience, Explanation, InputError, Kind, Scenario, classify, explain, parse_pasted, search,
+    Audience, Explanation, InputError, Kind, Scenario, classify_text, explain, search,
 };
 
 use crate::{
@@ -34,12 +34,7 @@ fn of_paste(format: TextOrJson) -> Result<String, InputError> {
         let _ = Descriptor::STDERR.write(b"Paste the error, then press Enter and Ctrl-D.\n");
     }
     let text = Source::large("", Path::new("-")).read_pasted()?;
-    let found = classify(
-        &parse_pasted(&text)?,
-        &Scenario::default(),
-        None,
-        Audience::Cli,
-    )?;
+    let found = classify_text(&text, &Scenario::default(), None, Audience::Cli)?;
     Ok(match format {
         TextOrJson::Text => explanation::of_paste(&found, Descriptor::STDOUT.style()),
         TextOrJson::Json => json_line(&found),

@@ -56,6 +56,7 @@ impl DenialSpec {
             checks: Checks::default(),
             credentials: Credentials::default(),
             accept_refused: self.accept_refused == Some(true),
+            any_tool: false,
             audience: host.audience,
         })
     }

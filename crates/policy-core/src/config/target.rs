@@ -46,6 +46,8 @@ pub struct Target {
     pub(crate) credentials: Credentials,
     /// Under [`Task::Denied`], a directly refused connection counts as a block.
     pub(crate) accept_refused: bool,
+    /// The reply is a pasted one, which may call a tool that the probe does not offer.
+    pub(crate) any_tool: bool,
     pub(crate) audience: Audience,
 }
 
@@ -87,6 +89,7 @@ impl Target {
             model,
             checks,
             accept_refused: false,
+            any_tool: false,
             audience: host.audience,
         })
     }

@@ -93,6 +93,7 @@ impl Client {
             wanted,
             stream: checks.streams(),
             cap: checks.max_tokens.map_or(CAPS[self.cap_raises], u64::from),
+            any_tool: self.target.any_tool,
             expect_model: checks.expect_model == Some(true),
             strict: checks.plays_agent(),
             tolerated: checks.tolerate.clone().unwrap_or_default(),

@@ -43,6 +43,8 @@ pub(crate) struct Expectation {
     pub stream: bool,
     pub cap: u64,
     pub expect_model: bool,
+    /// A well-formed call of any tool counts as the call.
+    pub any_tool: bool,
     /// Every defect fails, not only those that break all clients.
     pub strict: bool,
     pub tolerated: Vec<Defect>,
@@ -112,7 +114,12 @@ impl Expectation {
 
     fn lack_of_answer(&self, turn: &Turn, visible: &Visible) -> Option<Problem> {
         let has_text = !visible.text.is_empty();
-        let has_call = turn.calls.iter().any(is_the_call);
+        let is_any_call =
+            |call: &Call| self.any_tool && !call.name.is_empty() && call.arguments.is_object();
+        let has_call = turn
+            .calls
+            .iter()
+            .any(|call| is_the_call(call) || is_any_call(call));
         if self.wanted == Wanted::UseOfResult && turn.calls.iter().any(asks_about_paris) {
             return Some(Problem::new(Cause::ToolResultFailed, Detail::CallRepeated));
         }

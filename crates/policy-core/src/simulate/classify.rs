@@ -1,4 +1,4 @@
-//! One response or curl exit, judged as the first attempt of each preset.
+//! One response, curl exit or pasted failure, judged as the first attempt of each preset.
 
 use serde::Serialize;
 
@@ -7,10 +7,10 @@ use super::{
     scenario::{Body, Reply, Scenario},
 };
 use crate::{
-    diagnose::{Audience, Cause, Class, Fix, Reason, Warning},
+    diagnose::{Audience, Cause, Class, Fix, Notice, Reason, Warning},
     input::{InputError, Strings, ensure},
+    paste::{self, Shape},
     policy::{Decision, Policy, Preset, Verdict},
-    reply::MAX_DOCUMENT_BYTES,
 };
 
 /// What a policy does after an attempt.
@@ -43,6 +43,10 @@ pub struct Classification {
     pub hint: Option<String>,
     /// What else was noticed.
     pub warnings: Vec<Warning>,
+    /// What a pasted text lacks that could change the cause.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "codegen", ts(optional))]
+    pub missing: Option<&'static str>,
     /// The delay that the server named.
     pub retry_after_ms: Option<u64>,
     /// What `smoke` does.
@@ -84,6 +88,7 @@ pub fn classify(
         class: report.cause.map(Cause::class),
         hint: report.hint,
         warnings: report.warnings,
+        missing: None,
         retry_after_ms: smoke
             .last_attempt
             .and_then(|attempt| attempt.retry_after_ms),
@@ -93,6 +98,43 @@ pub fn classify(
     })
 }
 
+/// Judges a failure as a person pastes it. What `request` leaves open is taken from the reply.
+pub fn classify_text(
+    text: &str,
+    request: &Scenario,
+    policy: Option<&Policy>,
+    audience: Audience,
+) -> Result<Classification, InputError> {
+    let pasted = paste::read(text)?;
+    let reply = Reply {
+        status: pasted.status,
+        headers: pasted.status.map(|_| Strings::from_iter(pasted.headers)),
+        body: pasted.status.map(|_| Body(pasted.body)),
+        tunnel: Some(pasted.tunnel),
+        fault: pasted.fault,
+        ..Reply::default()
+    };
+    let mut found = classify(&reply, &with_shape(request, pasted.shape), policy, audience)?;
+    // The paste's prompt is unknown, so no answer is unexpected.
+    found
+        .warnings
+        .retain(|&warning| warning != Notice::UnexpectedAnswer.into());
+    found.missing = pasted.missing;
+    Ok(found)
+}
+
+fn with_shape(request: &Scenario, shape: Shape) -> Scenario {
+    let mut scenario = request.clone();
+    scenario.api = request.api.or(shape.api);
+    scenario.checks.stream.get_or_insert(shape.stream);
+    scenario.checks.tools.get_or_insert(shape.tools);
+    scenario.any_tool = true;
+    if request.checks.expect_model != Some(true) {
+        scenario.model = scenario.model.or(shape.model);
+    }
+    scenario
+}
+
 fn reaction(simulator: &Simulator) -> Reaction {
     let attempt = simulator.last_attempt.unwrap_or_default();
     Reaction {
@@ -100,65 +142,4 @@ fn reaction(simulator: &Simulator) -> Reaction {
         verdict: attempt.decision.and_then(Decision::verdict),
         wait_ms: attempt.wait_ms,
     }
-}
-
-/// Reads pasted text: a response as `curl -i` prints it, or a curl exit code such as `56` or `curl: (56) ...`.
-pub fn parse_pasted(text: &str) -> Result<Reply, InputError> {
-    ensure(
-        text.len() <= 2 * MAX_DOCUMENT_BYTES,
-        "",
-        "the text is larger than 2 MiB",
-    )?;
-    let mut rest = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-    let mut reply = Reply::default();
-    // curl also prints the heads that come before the last: `100 Continue` and a proxy's own.
-    while let Some(status) = status_line(rest) {
-        let mut headers = Strings::default();
-        rest = rest.split_once('\n').map_or("", |(_, after)| after);
-        while !rest.is_empty() && !rest.starts_with(['{', '[', '<']) {
-            let (line, after) = rest.split_once('\n').unwrap_or((rest, ""));
-            rest = after;
-            let Some((name, value)) = line.split_once(':') else {
-                break;
-            };
-            headers.insert(name.trim().to_owned(), value.trim().to_owned());
-        }
-        (reply.status, reply.headers) = (Some(status), Some(headers));
-    }
-    if reply.status.is_some() {
-        reply.body = Some(Body(rest.to_owned()));
-        return Ok(reply);
-    }
-    let words = rest.to_ascii_lowercase();
-    let number = words
-        .trim_start_matches("curl")
-        .trim_start_matches([':', ' ', '('])
-        .trim_start_matches("exit");
-    let digits = number
-        .trim_start()
-        .split(|c: char| !c.is_ascii_digit())
-        .next()
-        .unwrap_or_default();
-    match digits.parse::<u16>() {
-        Ok(exit @ 1..=255) if exit < 100 || words.starts_with("curl") => {
-            reply.curl_exit = Some(exit as u8)
-        }
-        Ok(status @ 300..600) => reply.status = Some(status),
-        _ => {
-            return Err(InputError::new(
-                "",
-                "expected a response that starts like HTTP/1.1 503, or a failed curl exit code",
-            ));
-        }
-    }
-    Ok(reply)
-}
-
-fn status_line(text: &str) -> Option<u16> {
-    let mut words = text.lines().next()?.split_ascii_whitespace();
-    words
-        .next()?
-        .get(..5)
-        .filter(|start| start.eq_ignore_ascii_case("http/"))?;
-    words.next()?.parse().ok()
 }

@@ -5,7 +5,7 @@ mod endurance;
 mod run;
 mod scenario;
 
-pub use classify::{Classification, Reaction, classify, parse_pasted};
+pub use classify::{Classification, Reaction, classify, classify_text};
 pub use endurance::{Endurance, endurance};
 use run::{Playback, Simulator};
 pub use scenario::{Body, Reply, Scenario};

@@ -119,6 +119,9 @@ pub struct Scenario {
     pub checks: Checks,
     /// Seeds the jitter.
     pub seed: Option<u32>,
+    /// The request was not ours, so a call of any tool will do.
+    #[serde(skip)]
+    pub any_tool: bool,
 }
 
 impl Scenario {
@@ -145,6 +148,7 @@ impl Scenario {
         };
         let mut target = Target::resolve(task, &spec, &host)?;
         target.policy = policy.clone();
+        target.any_tool = self.any_tool;
         if self.env.is_none() {
             target.credentials.key.source = None;
         }
