@@ -1,5 +1,5 @@
 // `cargo xtask bench`: each benchmark prints its rows; docs/performance.md has the method.
-const NAMES = ["process", "node", "wait", "targets", "stream", "explorer"];
+const NAMES = ["process", "agents", "node", "features", "wait", "targets", "stream", "explorer"];
 
 const asked = process.argv.slice(2);
 for (const name of asked.length ? asked : NAMES) {

@@ -1,4 +1,5 @@
 // The npm package against the `openai` package, as a fresh process and in a long one.
+// Both sides open a new connection for each request.
 import { serve } from "../support/endpoint.mjs";
 import { BODY, median, round, succeed, timeAll } from "./measure.mjs";
 
@@ -15,7 +16,7 @@ const program = (backend, code) => [
 const clients = (origin) => ({
   ours: `import { probe } from "inferprobe";
     const once = async () => { if (!(await probe({ url: "${origin}", model: "m", apiKey: "k" })).pong) process.exit(1) };`,
-  openai: `import OpenAI from "openai"; const client = new OpenAI({ baseURL: "${origin}/v1", apiKey: "k" });
+  openai: `import OpenAI from "openai"; const client = new OpenAI({ baseURL: "${origin}/v1", apiKey: "k", defaultHeaders: { connection: "close" } });
     const once = async () => { if (!(await client.chat.completions.create(${JSON.stringify(BODY)})).choices[0]) process.exit(1) };`,
   // The least that a new connection for each request costs on Node's own client.
   bare: `import { request } from "node:http";

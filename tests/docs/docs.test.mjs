@@ -1,14 +1,12 @@
-// The docs' examples run, against proxies that play every host which they name.
+// The docs' examples run, and their links lead somewhere.
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import Ajv from "ajv";
 import { parseReport } from "inferprobe";
-import { pems, serve } from "../support/endpoint.mjs";
-import { install } from "../support/installed.mjs";
-import { distDir, root } from "../support/paths.mjs";
-import { run } from "../support/run.mjs";
+import { root } from "../support/paths.mjs";
+import { cwd, testExamples } from "./examples.mjs";
 
 const pages = [
   "README.md",
@@ -18,40 +16,7 @@ const pages = [
   .filter((path) => path.endsWith(".md"))
   .map((path) => ({ path, text: readFileSync(join(root, path), "utf8") }));
 
-const cwd = await install();
-const [plain, tunnel] = [await serve(), await serve({ tls: "good", proxy: true })];
-const denier = await serve({ proxy: true, replies: [{ status: 403, connect: true, forever: true }] });
-const env = {
-  PATH: `${distDir}:${process.env.PATH}`,
-  HTTP_PROXY: plain.origin,
-  HTTPS_PROXY: tunnel.origin,
-  SSL_CERT_FILE: (await pems()).ca,
-  OPENAI_BASE_URL: plain.origin,
-  GATEWAY_KEY: "key",
-};
-
-/** The commands that a block of code holds, less those that build the project. */
-function commandsOf(language, code) {
-  if (language === "js") return [[process.execPath, "--input-type=module", "-e", code]];
-  const arrays = [...code.matchAll(/\["\/inferprobe".*\]/g)].map(([array]) =>
-    JSON.parse(array).with(0, "inferprobe"),
-  );
-  const lines = language === "text" ? [] : [...code.matchAll(/^(?:- run: )?((?:inferprobe|echo) .*)/gm)];
-  return [...arrays, ...lines.map(([, line]) => ["sh", "-c", line])];
-}
-
-for (const { path, text } of pages) {
-  for (const [, language, title, code] of text.matchAll(/^```(\w+)(?: title=(\S+))?\n(.*?)^```/gms)) {
-    if (title) writeFileSync(join(cwd, title), code);
-    for (const [command, ...args] of commandsOf(language, code)) {
-      test(`${path}: ${args.join(" ").slice(0, 90).replaceAll("\n", " ")}`, async () => {
-        const route = code.includes("inferprobe denied") ? { HTTPS_PROXY: denier.origin } : {};
-        const { status, stdout, stderr } = await run(command, args, { cwd, env: { ...env, ...route } });
-        assert.deepEqual([status, stderr], [0, ""], stdout);
-      });
-    }
-  }
-}
+for (const page of pages) testExamples(page);
 
 test("the example report is one, and the published schemas take the files that the CLI takes", () => {
   const fits = (name, value) =>

@@ -42,7 +42,7 @@ enum Task {
     },
     /// Measure the product beside its peers
     Bench {
-        /// The benchmarks to run: process, node, wait, targets, stream, explorer [default: all]
+        /// The benchmarks to run: process, agents, node, features, wait, targets, stream, explorer [default: all]
         names: Vec<String>,
     },
     /// Serve the policy explorer on loopback
@@ -79,6 +79,9 @@ fn main() -> Result<()> {
                 "cargo build --release --locked --package policy-core --example stream"
             )
             .run()?;
+            for peers in ["tests/bench", "tests/real/clients"] {
+                cmd!(sh, "npm ci --silent --ignore-scripts --prefix {peers}").run()?;
+            }
             Ok(cmd!(sh, "node tests/bench/main.mjs {names...}").run()?)
         }
         Task::Explorer => {
