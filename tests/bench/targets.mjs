@@ -27,7 +27,16 @@ async function commands({ count, concurrency, gateways = 1, tls }) {
   const config = scratchFile("config", targets.map(transfer).join("next\n"));
   return [
     [prober, "check", "--targets", list, `--concurrency=${concurrency}`, "--format=json"],
-    ["curl", "--no-progress-meter", "--parallel", "--parallel-immediate", "--parallel-max", String(concurrency), "--config", config],
+    [
+      "curl",
+      "--no-progress-meter",
+      "--parallel",
+      "--parallel-immediate",
+      "--parallel-max",
+      String(concurrency),
+      "--config",
+      config,
+    ],
   ];
 }
 

@@ -31,7 +31,7 @@ export const nativeTarget = (program) => async (cases) => {
     .map((line) => JSON.parse(line))
     .map((result, index) => {
       if (result.error) return { error: result.error };
-      return cases[index].call === "request" ? requestResult(...result) : result;
+      return cases[index].call === "request" ? requestResult(result) : result;
     });
 };
 

@@ -4,6 +4,7 @@ import { test } from "node:test";
 import Ajv from "ajv";
 import { covered } from "../support/coverage.mjs";
 import { allCases, conform, describe, nativeTarget, readTopics, TARGETS } from "./conform.mjs";
+import { RANDOM_TOPIC } from "./random.mjs";
 import { coverage } from "./table.mjs";
 
 const cases = allCases();
@@ -27,19 +28,38 @@ test("the table holds every curl exit to 99 and every status", () => {
   for (let status = 100; status < 600; status++) assert(statuses.has(status), `status ${status}`);
 });
 
-test("native, napi and WASM pass the table and agree on the random runs", async () => {
-  const rows = await conform(cases);
-  assert.deepEqual(failures(rows).slice(0, 20).map(describe), []);
+const rows = await conform(cases);
+const rowsByCase = new Map();
+for (const row of rows) {
+  const title = row.one.topic === RANDOM_TOPIC ? RANDOM_TOPIC : `${row.one.topic}: ${row.one.title}`;
+  if (!rowsByCase.has(title)) rowsByCase.set(title, []);
+  rowsByCase.get(title).push(row);
+}
 
+for (const [title, own] of rowsByCase) {
+  test(`native, napi and WASM: ${title}`, () => {
+    assert.deepEqual(failures(own).slice(0, 6).map(describe), []);
+    for (const target of Object.keys(TARGETS)) {
+      const shown = own.filter((row) => row.target === target && row.one.covers);
+      covered(
+        "conformance",
+        target,
+        shown.flatMap(({ one, result }) => coverage(one, result)),
+      );
+    }
+  });
+}
+
+test("every simulated report fits its schema", () => {
   const reports = rows.filter(
     ({ one, target, result }) => one.call === "simulate" && target === "native" && !result.error,
   );
   assert(reports.length > 9000, "most random runs must be valid input");
-  const valid = validator("../../schemas/report.schema.json");
-  for (const { result } of reports) assert(valid(result), JSON.stringify(valid.errors));
-
-  for (const { one, target, result } of rows)
-    if (one.covers) covered("conformance", target, coverage(one, result));
+  const [report, denial] = ["report", "denial"].map((name) => validator(`../../schemas/${name}.schema.json`));
+  for (const { result } of reports) {
+    const valid = result.route ? denial : report;
+    assert(valid(result), JSON.stringify(valid.errors));
+  }
 });
 
 test("one wrong answer fails the run, in the table or in a random run", async () => {

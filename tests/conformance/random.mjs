@@ -1,6 +1,8 @@
 // Seeded random runs. They have no expected report: the targets must agree with each other.
 import { seeded } from "../support/seeded.mjs";
 
+export const RANDOM_TOPIC = "random runs";
+
 /** Builds runs from the table's own replies, whole or damaged, under random policies. */
 export function randomRuns(cases, count, seed) {
   const next = seeded(seed);
@@ -40,9 +42,18 @@ export function randomRuns(cases, count, seed) {
 
   return Array.from({ length: count }, (_, index) => {
     const chosen = Array.from({ length: 1 + below(4) }, () => pick(replies));
-    const scenario = { ...chosen[0][1], seed: below(2 ** 32), steps: chosen.map(([reply]) => step(reply)) };
+    // A step with no fields is a healthy response, which takes a flow on to its later requests.
+    const steps = chosen.flatMap(([reply]) => [{ times: below(2) * below(6) }, step(reply)]);
+    const flow = pick([
+      {},
+      {},
+      { agent: true, minContext: 300 },
+      { task: "discover", minContext: 300 },
+      { task: "models" },
+    ]);
+    const scenario = { ...chosen[0][1], ...flow, seed: below(2 ** 32), steps };
     return {
-      topic: "random runs",
+      topic: RANDOM_TOPIC,
       name: `run ${index} of seed ${seed}`,
       call: "simulate",
       args: [policy(), scenario],

@@ -16,7 +16,7 @@ function fill(value, each) {
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) return value.map((item) => fill(item, each));
   if (value.$repeat) return value.$repeat[0].repeat(value.$repeat[1]);
-  if (value.$events) return eventStream(value.$events);
+  if (value.$events) return eventStream(fill(value.$events, each));
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, fill(item, each)]));
 }
 
@@ -31,6 +31,7 @@ export function expand(topics) {
         ...one,
         topic,
         covers,
+        title: one.name,
         name: each ? `${one.name} (${JSON.stringify(value).slice(0, 60)})` : one.name,
         args: fill(one.args, value),
       })),
@@ -77,9 +78,9 @@ export function coverage({ call, args, covers, error }, result) {
 }
 
 /** A request in the one form that every target's adapter gives. */
-export const requestResult = (request, body) => ({
+export const requestResult = ({ headers, body, ...request }) => ({
   ...request,
-  headers: Object.fromEntries(request.headers),
+  headers: Object.fromEntries(headers),
   body: JSON.parse(body),
 });
 
@@ -96,10 +97,7 @@ export function callPackage(api, { call, args: [first, second, third] }) {
     sandboxCommand: () => api.sandboxCommand({ ...first, ...second }),
     simulate: () => api.simulate(first, second),
     sweep: () => api.sweep(first, second, third),
-    request() {
-      const machine = api.createMachine({ ...first, env: second });
-      return requestResult(machine.request, machine.poll(0).body);
-    },
+    request: () => requestResult(api.createMachine({ ...first, env: second }).request),
   };
   try {
     return calls[call]();

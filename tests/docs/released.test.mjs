@@ -34,7 +34,9 @@ test("a stored policy file means what it did", async () => {
 });
 
 test("a stored targets file runs", async () => {
-  const { status, stdout } = await cli(["check", "--targets", pathOf("targets.json"), "--format=json"], { env });
+  const { status, stdout } = await cli(["check", "--targets", pathOf("targets.json"), "--format=json"], {
+    env,
+  });
   const names = jsonLines(stdout).map(({ name }) => name);
   assert.deepEqual([status, names.sort()], [0, ["every check", "headers"]]);
 });
