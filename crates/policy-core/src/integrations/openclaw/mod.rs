@@ -110,3 +110,6 @@ fn mismatch(
         None
     }
 }
+
+#[cfg(test)]
+mod tests;
