@@ -23,7 +23,7 @@ export type Decision = "ready" | "retry" | "retry_after_server_delay" | "raise_c
 /**
  * A reason that is no defect of a stream.
  */
-export type Detail = "connect_timeout" | "handshake_stalled" | "proxy_unreachable" | "proxy_silent" | "proxy_hung_up" | "out_of_files" | "bad_encoding" | "certificate_expired" | "certificate_other_host" | "certificate_unknown_issuer" | "certificate_without_san" | "client_certificate_wanted" | "no_shared_cipher" | "not_tls" | "web_page" | "base_url_variable" | "empty_body" | "not_this_api" | "no_key_sent" | "key_withheld" | "key_refused" | "several_models" | "no_models" | "no_model_list" | "list_too_long" | "model_absent" | "filtered" | "no_text" | "cap_spent" | "garbage" | "template_tokens" | "gateway_notice" | "other_model" | "no_call" | "call_as_text" | "bad_call" | "agent_request_refused" | "tool_result_refused" | "tool_result_unanswered" | "call_repeated" | "window_too_small" | "model_too_small" | "long_prompt_refused" | "prompt_cut" | "long_prompt_timeout" | "streams_only" | "needs_jinja";
+export type Detail = "connect_timeout" | "handshake_stalled" | "proxy_unreachable" | "proxy_silent" | "proxy_hung_up" | "out_of_files" | "bad_encoding" | "egress_denied" | "private_address" | "middleware_denied" | "credential_not_allowed" | "request_form_denied" | "model_denied" | "too_many_denials" | "sandbox_limit" | "no_route_configured" | "route_pending" | "proxy_broken" | "proxy_cannot_resolve" | "proxy_cannot_connect" | "proxy_login_wanted" | "certificate_expired" | "certificate_other_host" | "certificate_unknown_issuer" | "certificate_without_san" | "client_certificate_wanted" | "no_shared_cipher" | "not_tls" | "bot_check" | "region_blocked" | "address_blocked" | "gateway_forbids" | "host_refused" | "https_wanted" | "sign_in_wanted" | "moved" | "upstream_key_refused" | "upstream_key_missing" | "upstream_path_unknown" | "upstream_down" | "upstream_timeout" | "upstream_tls" | "no_healthy_upstream" | "upstream_cooling_down" | "no_deployment" | "path_unknown" | "other_api" | "api_version" | "web_page" | "base_url_variable" | "empty_body" | "not_this_api" | "no_key_sent" | "key_withheld" | "key_refused" | "key_expired" | "gateway_key_refused" | "gateway_header_wanted" | "password_wanted" | "no_credit" | "spend_limit" | "allowance_spent" | "no_allowance" | "api_not_enabled" | "model_not_allowed" | "request_over_limit" | "too_many_requests" | "model_unknown" | "model_retired" | "deployment_unknown" | "inference_profile_wanted" | "none_loaded" | "model_not_loaded" | "still_loading" | "not_chat_model" | "no_tool_support" | "system_role_refused" | "several_models" | "no_models" | "no_model_list" | "list_too_long" | "model_absent" | "filtered" | "no_text" | "cap_spent" | "garbage" | "template_tokens" | "gateway_notice" | "other_model" | "no_call" | "call_as_text" | "bad_call" | "agent_request_refused" | "tool_result_refused" | "tool_result_unanswered" | "call_repeated" | "window_too_small" | "model_too_small" | "long_prompt_refused" | "prompt_cut" | "long_prompt_timeout" | "needs_jinja" | "tool_parser_off" | "no_chat_template" | "template_failed" | "out_of_memory" | "load_failed" | "engine_crashed" | "overloaded" | "provider_trouble" | "unavailable" | "unexplained" | "streams_only" | "stream_refused" | "context_overflow" | "cap_too_large" | "field_rejected";
 
 /**
  * A departure from an API that breaks a client.
@@ -276,9 +276,9 @@ key: string, };
 export type Hop = "proxy";
 
 /**
- * A field of the OpenClaw config. `PROVIDER` stands for the provider's name, which is a value.
+ * A field of the OpenClaw config. `PROVIDER` and `AGENT` stand for names, which are values.
  */
-export type ConfigField = "agents.defaults.model.primary" | "models.providers.PROVIDER.baseUrl" | "models.providers.inference.apiKey" | "models.providers.deepinfra";
+export type ConfigField = "agents.defaults.model.primary" | "agents.entries.AGENT.model" | "models.providers.PROVIDER.baseUrl" | "models.providers.PROVIDER.api" | "models.providers.inference.apiKey" | "models.providers.deepinfra";
 
 /**
  * One try at the steps that had not passed yet, and what came of it.
