@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { readFileSync, statSync } from "node:fs";
+import { createServer } from "node:https";
 import { test } from "node:test";
 import { CANARY } from "../conformance/table.mjs";
 import { cli, savedForms, startCli } from "../support/cli.mjs";
 import { pems, serve } from "../support/endpoint.mjs";
 import { binary } from "../support/paths.mjs";
 import { run, scratch, scratchFile } from "../support/run.mjs";
-import { check } from "./support.mjs";
+import { check, targetsFile } from "./support.mjs";
 
 test("a first-try pass prints the marker and nothing else", async () => {
   const { status, stdout, stderr } = await check();
@@ -14,7 +16,9 @@ test("a first-try pass prints the marker and nothing else", async () => {
   const other = await check({
     replies: [{ status: 200, body: { model: CANARY, choices: [{ message: { content: CANARY } }] } }],
   });
-  assert.deepEqual([other.status, other.stdout, other.stderr], [0, "INFERENCE_SMOKE_OK\n", ""]);
+  assert.deepEqual([other.status, other.stdout], [0, "INFERENCE_SMOKE_OK\n"]);
+  assert.match(other.stderr, /^warning: unexpected_answer: /m);
+  assert(!other.stderr.includes(CANARY));
 });
 
 test("a failure tells what happened and what to try", async () => {
@@ -25,11 +29,11 @@ test("a failure tells what happened and what to try", async () => {
   assert.equal(status, 1);
   assert.equal(
     stderr,
-    "attempt 1/3: server_error, HTTP 504, 3 bytes; next in 10 ms\nattempt 2/3: auth_failed, HTTP 401, 0 bytes\n",
+    "attempt 1/3: server_error, HTTP 504, 3 bytes; next in 10 ms\nattempt 2/3: auth_failed (no_key_sent), HTTP 401, 0 bytes\n",
   );
   assert.match(
     stdout,
-    /^failed: auth_failed \(HTTP 401\), after 2 attempts in .*\nThe key is .*\nWaiting will not help.\nNext: Set INFERPROBE_API_KEY.*\n$/,
+    /^failed: auth_failed \(HTTP 401\), after 2 attempts in .*\nThe key is .*\nReason: no_key_sent\. .*\nWaiting will not help.\nFix: key\nNext: .*INFERPROBE_API_KEY.*\n$/,
   );
 });
 
@@ -145,5 +149,107 @@ test("a dripping reply and an endless one end by the deadline under a memory cap
     );
     assert.equal(report.cause, cause);
     assert(report.elapsedMs < 1500);
+  }
+});
+
+test("the table and JUnit give the reason and the fix too", async () => {
+  const { origin } = await serve({ models: { m: { status: 401 } } });
+  const args = ["check", "--targets", targetsFile(origin, ["m"])];
+  const table = (await cli(args)).stdout;
+  assert.match(table, /^t0 +failed +auth_failed +no_key_sent +key +1 /m);
+  assert.match(table, /^auth_failed \(no_key_sent\): .*apiKeyEnv/m);
+  assert.match(
+    (await cli([...args, "--format=junit"])).stdout,
+    /message="failed: auth_failed, reason: no_key_sent, fix: key"/,
+  );
+});
+
+test("--max-tokens and --extra-body reach both turns of --agent, and --min-context adds a long prompt", async () => {
+  const flags = ["--agent", "--max-tokens=32000", '--extra-body={"seed":7}'];
+  const { status, requests } = await check({}, [...flags, "--min-context=0"]);
+  assert.deepEqual(
+    requests.map(({ body }) => [body.max_tokens, body.seed, body.stream]),
+    Array(2).fill([32000, 7, true]),
+  );
+  assert.equal(status, 0);
+
+  const long = await check({}, ["--min-context", "3000"]);
+  assert(JSON.stringify(long.requests.at(-1).body).length > 3000);
+  assert.match(
+    (await check({}, ['--extra-body={"model":"x"}'])).stderr,
+    /^error: --extra-body: cannot set model/,
+  );
+});
+
+test("--tolerate turns the defect that --agent names into a warning", async () => {
+  const chunk = (delta, finish_reason = null) =>
+    `data: ${JSON.stringify({ id: "c", object: "chat.completion.chunk", created: 1, model: "m", choices: [{ index: 0, delta, finish_reason }] })}\n\n`;
+  const withoutIndex = {
+    id: "c1",
+    type: "function",
+    function: { name: "get_weather", arguments: '{"city":"Paris"}' },
+  };
+  const body = `${chunk({ role: "assistant", tool_calls: [withoutIndex] })}${chunk({}, "tool_calls")}data: [DONE]\n\n`;
+  const script = { replies: [{ status: 200, headers: { "content-type": "text/event-stream" }, body }] };
+  const flags = ["--agent", "--min-context=0"];
+
+  const { verdict, reason } = JSON.parse((await check(script, [...flags, "--format=json"])).stdout);
+  assert.equal(verdict, "failed");
+  const { status, stderr } = await check(script, [...flags, `--tolerate=${reason},${reason}`]);
+  assert.match(stderr, new RegExp(`^warning: ${reason}: `));
+  assert.equal(status, 0);
+});
+
+test("--also-retry adds causes to the policy", async () => {
+  const replies = [{ status: 429 }, { status: 401 }];
+  const { status, requests } = await check({ replies }, [
+    "--also-retry=rate_limited,auth_failed",
+    "--delay=1ms",
+  ]);
+  assert.deepEqual([status, requests.length], [0, 3]);
+});
+
+test("--address keeps the URL's name, and is bad usage behind a proxy", async () => {
+  const endpoint = await serve();
+  const args = ["check", `http://localhost:${endpoint.port}`, "-m", "m", "--attempts=1"];
+  assert.equal((await cli([...args, "--address=127.0.0.1"])).status, 0);
+  assert.equal((await endpoint.log()).requests[0].headers.host, `localhost:${endpoint.port}`);
+  assert.match((await cli([...args, "--address=127.0.0.2"])).stdout, /connect_failed/);
+  const proxied = await cli([...args, "--address=127.0.0.1"], { env: { http_proxy: endpoint.origin } });
+  assert.match(proxied.stderr, /^error: --address: .*proxy/);
+});
+
+test("--cert and --key present a client certificate", async (t) => {
+  const files = await pems();
+  const [cert, key] = [files.cert, files.key].map((path) => readFileSync(path));
+  const presented = [];
+  const server = createServer(
+    { cert, key, requestCert: true, rejectUnauthorized: false },
+    (request, response) => {
+      presented.push(Boolean(request.socket.getPeerCertificate().raw));
+      response.end(JSON.stringify({ choices: [{ message: { content: "PONG" } }] }));
+    },
+  );
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close());
+  const args = ["check", `https://127.0.0.1:${server.address().port}`, "-m", "m", "--cacert", files.ca];
+  await cli(args);
+  await cli([...args, "--cert", files.cert, "--key", files.key]);
+  assert.deepEqual(presented, [false, true]);
+
+  const { stderr } = await cli([...args, "--cert", files.cert, "--key", `sk-${CANARY}`]);
+  assert.match(stderr, /^error: --key: .*INFERPROBE_API_KEY/s);
+  assert(!stderr.includes(CANARY));
+});
+
+test("a key that was pasted with more around it is refused by name", async () => {
+  for (const [key, cause] of [
+    [`"${CANARY}"`, /quotes/],
+    [`Bearer ${CANARY}`, /Bearer/],
+    [`API_KEY=${CANARY}`, /NAME=/],
+  ]) {
+    const { status, stderr } = await check({}, [], { env: { INFERPROBE_API_KEY: key } });
+    assert.match(stderr, cause);
+    assert.deepEqual([status, stderr.includes(CANARY)], [2, false]);
   }
 });

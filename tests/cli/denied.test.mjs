@@ -23,7 +23,7 @@ const CASES = [
   ],
   ["Squid's denial of plain http", "http", squid(403, "ERR_ACCESS_DENIED 0"), "denied", "policy_denial"],
   ["the target's own 403", "https", always({ status: 403, body: CANARY }, tunnel), "reachable", "answered"],
-  ["the target's own 403, over http", "http", always({ status: 403 }), "reachable", "answered"],
+  ["a 403 over http, which may be the proxy's", "http", always({ status: 403 }), "unproven", "proxy_error"],
   ["the target's own 503", "https", always({ status: 503 }, tunnel), "reachable", "answered"],
   ["an untrusted certificate", "https", { tls: "expired", proxy: true }, "reachable", "tls_reply"],
   ["a 407", "https", connect(407), "unproven", "proxy_auth"],

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { CANARY } from "../conformance/table.mjs";
 import { cli, jsonLines } from "../support/cli.mjs";
 import { binary } from "../support/paths.mjs";
 import { run, scratchFile } from "../support/run.mjs";
@@ -24,7 +25,7 @@ test("budget shows its arithmetic, with flags laid over a policy", async () => {
 test("explain takes a cause, an exit or a status, and lists every cause without one", async () => {
   assert.match(
     (await cli(["explain", "curl:56"])).stdout,
-    /^connection_lost \(transient\)\n.*\nsmoke retries; wait retries.\nNext: /,
+    /^connection_lost \(transient\)\n.*\nsmoke retries; wait retries.\nFix: \w+\nNext: /,
   );
   assert.equal(
     JSON.parse((await cli(["explain", "http:429", "--format", "json"])).stdout).cause,
@@ -32,6 +33,33 @@ test("explain takes a cause, an exit or a status, and lists every cause without 
   );
   assert.match((await cli(["explain"])).stdout, /dns_failure.*config_mismatch/s);
   assert.equal((await cli(["explain", "nothing"])).status, 2);
+});
+
+test("explain takes every name that a report may hold, as people type it", async () => {
+  for (const kind of ["cause", "reason", "defect", "decision", "warning"]) {
+    const listed = jsonLines((await cli(["explain", `${kind}s`, "--format=json"])).stdout);
+    assert(listed.every((one) => one.kind === kind));
+    const { name, meaning } = listed.at(-1);
+    const { stdout } = await cli(["explain", ...name.toUpperCase().split("_")]);
+    assert(stdout.startsWith(`${name} (`) && stdout.includes(meaning), stdout);
+  }
+  assert.match((await cli(["explain", "jinja"])).stderr, /these mention it: \w+/);
+});
+
+test("explain - reads a pasted failure, and repeats none of it", async () => {
+  const input = `HTTP/1.1 429 Too Many Requests\nretry-after: 8\n\n{"error":{"message":"${CANARY}"}}\n`;
+  const { status, stdout } = await cli(["explain", "-"], { input });
+  assert.match(stdout, /^rate_limited .*a delay of 8 s\.\n.*wait retries after .*\nFix: wait\nNext: /s);
+  assert.deepEqual([status, stdout.includes(CANARY)], [0, false]);
+
+  const strayByte = Buffer.from("curl: (7) Failed to connect to caf\xe9 port 1\r\n", "latin1");
+  const json = await cli(["explain", "-", "--format=json"], { input: strayByte });
+  assert.equal(JSON.parse(json.stdout).cause, "connect_failed");
+
+  for (const undecided of ["", CANARY]) {
+    const refusal = await cli(["explain", "-"], { input: undecided });
+    assert.deepEqual([refusal.status, refusal.stdout, refusal.stderr.includes(CANARY)], [2, "", false]);
+  }
 });
 
 test("simulate answers each line, and a bad one loses no other", async () => {

@@ -153,6 +153,14 @@ test("a pipe that nobody writes to is given up at the deadline, or on a signal",
   await silentWriter.close();
 });
 
+test("the time that a key's pipe takes comes off the deadline", async () => {
+  const { origin } = await serve({ models });
+  const args = ["check", origin, "-m", "hang", "--deadline=4s", "--format=json", "--api-key-file"];
+  const { cause, elapsedMs } = JSON.parse((await script('"$@" <(sleep 2.5; echo key)', args)).stdout);
+  assert.equal(cause, "timeout");
+  assert(elapsedMs < 3500, `${elapsedMs} ms`);
+});
+
 test("a key can come through a pipe or from standard input", async () => {
   const endpoint = await serve();
   const args = ["check", endpoint.origin, "-m", "m", "--api-key-file"];

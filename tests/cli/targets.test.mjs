@@ -55,7 +55,10 @@ test("an error gives the line and the field, and nothing is sent", async () => {
   const errors = [
     [/line 8: targets\[1\].url: the port/, toml(`name = "b"\nurl = "http://h:x/?${CANARY}"`)],
     [/line 7: targets\[1\].name: repeats that of targets\[0\]/, toml('name = "a "')],
-    [/line 7: targets\[1\].name: is required/, toml('model = "x"')],
+    [
+      /line 8: targets\[2\].name: repeats that of targets\[1\]/,
+      toml('model = "x"\n[[targets]]\nmodel = "x"'),
+    ],
     [/line 7: targets\[1\].name: holds the marker/, toml('name = "INFERENCE_SMOKE_OK"')],
     [/line 8: targets\[1\].apiKey: a file must not hold a key/, toml(`name = "b"\napiKey = "${CANARY}"`)],
     [/line 8: targets\[1\].apiKeyEnv: the variable UNSET/, toml('name = "b"\napiKeyEnv = "UNSET"')],
@@ -216,7 +219,7 @@ test("apiKeyFile reads a mounted secret, and a missing one is blamed on its line
   assert.deepEqual(keys, Array(8).fill("Bearer mounted"));
 
   const { status, stderr } = await cli(["check", "--targets=-"], { input: list(CANARY) });
-  assert.match(stderr, /line 3: defaults.apiKeyFile: cannot read the file/);
+  assert.match(stderr, /line 3: defaults.apiKeyFile: the file is missing/);
   assert.deepEqual([status, stderr.includes(CANARY)], [2, false]);
 });
 
@@ -234,5 +237,20 @@ test("too many targets are refused in little memory, in both syntaxes", async ()
     ]);
     assert.match(stderr, /100,?000/);
     assert.equal(status, 2);
+  }
+});
+
+test("an error is blamed on the flag, the policy or the default that set the value", async () => {
+  const { origin } = await serve();
+  const list = (policy) => ["--targets", targetsFile(origin, ["m"], policy)];
+  const blames = [
+    [/^error: --deadline: /, [...list(), "--deadline=0"]],
+    [/^error: --cacert: /, [...list(), "--cacert=missing"]],
+    [/^error: --policy: line 2: jitter: /, [...list(), "--policy", scratchFile("p", "\njitter = 2")]],
+    [/^error: --targets: line 1: defaults.policy.jitter: /, list({ jitter: 2 })],
+    [/^error: https?_proxy: /, list(), { http_proxy: "ftp://localhost" }],
+  ];
+  for (const [message, args, env] of blames) {
+    assert.match((await cli(["check", ...args], { env })).stderr, message);
   }
 });

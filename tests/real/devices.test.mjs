@@ -81,10 +81,9 @@ test("another process's descriptor is added to", async () => {
 });
 
 test("a descriptor that is closed or read-only is refused", async () => {
-  const refusal =
-    "2\n2\n" + "error: --output: cannot write: the descriptor is not open for writing\n".repeat(2);
+  const refusal = "error: --output: cannot write: the descriptor is not open for writing\n";
   const printed = await privately("check -o /dev/fd/9; echo $?; check -o /dev/fd/9 9< inferprobe; echo $?");
-  assert.equal(printed, refusal);
+  assert.equal(printed, `2\n2\n${refusal}${refusal}`);
 });
 
 test("a device stays one, and a result that it cannot take is printed", async () => {

@@ -18,10 +18,9 @@ pub fn shell_lines(report: &Report, key: &KeyPlace) -> String {
     else {
         return String::new();
     };
-    let vendor = api.base_variable().trim_end_matches("_BASE_URL");
     let settings = [
         export(api.base_variable(), &quoted(base_url)),
-        export(&format!("{vendor}_MODEL"), &quoted(model)),
+        export(&variable(api, "MODEL"), &quoted(model)),
     ];
     lines(settings) + &lines(key_lines(api, report.auth, key))
 }
@@ -29,24 +28,24 @@ pub fn shell_lines(report: &Report, key: &KeyPlace) -> String {
 /// Every key variable of the client is set or unset. One that was left with the vendor's real key
 /// would send that key to this other host.
 fn key_lines(api: Api, auth: Option<Auth>, key: &KeyPlace) -> Vec<String> {
-    let variable = api.key_variable(auth.unwrap_or(Auth::XApiKey));
-    let mut others: BTreeSet<&str> = Auth::ALL
-        .iter()
-        .map(|&auth| api.key_variable(auth))
-        .collect();
-    others.remove(variable);
+    let own = api.key_variable(auth.unwrap_or(Auth::XApiKey));
+    let every = Auth::ALL.iter().map(|&auth| api.key_variable(auth));
+    let others: BTreeSet<&str> = every.filter(|&other| other != own).collect();
 
     // The clients insist on some key, even where the server wants none.
-    let value = auth.and_then(|_| reference(key));
-    let mut lines = vec![export(variable, value.as_deref().unwrap_or("unused"))];
+    let value = auth.map_or("unused".to_owned(), |_| reference(key));
+    let mut lines = vec![export(own, &value)];
     lines.extend(others.iter().map(|other| format!("unset {other}")));
-    if auth.is_some() && value.is_none() {
-        lines.push(format!("# Now set {variable} to your key."));
-    }
     if let Some(auth) = auth.filter(|&auth| !client_sends(api, auth)) {
-        lines.push(format!("# The server wants the key in the header {}: add that to the default headers of the client.", auth.name()));
+        let header = format!("\"{}: ${own}\"", auth.name());
+        lines.push(export(&variable(api, "CUSTOM_HEADERS"), &header));
     }
     lines
+}
+
+/// `OPENAI_MODEL` or `ANTHROPIC_MODEL`, for the suffix `MODEL`.
+fn variable(api: Api, suffix: &str) -> String {
+    api.base_variable().replace("BASE_URL", suffix)
 }
 
 /// Whether the official client puts a key from its variables in this header by itself.
@@ -55,11 +54,15 @@ fn client_sends(api: Api, auth: Auth) -> bool {
 }
 
 /// Shell text that expands to the key.
-fn reference(key: &KeyPlace) -> Option<String> {
+fn reference(key: &KeyPlace) -> String {
     match key {
-        KeyPlace::Variable(name) => Some(format!("\"${name}\"")),
-        KeyPlace::File(path) => Some(format!("\"$(tr -d '\\r' < {})\"", quoted(path.to_str()?))),
-        KeyPlace::Unknown => None,
+        KeyPlace::Variable(name) => format!("\"${name}\""),
+        // A key is visible ASCII, so this drops only the spaces around it and a byte order mark.
+        KeyPlace::File(path) => format!(
+            "\"$(LC_ALL=C tr -cd '[:graph:]' < {})\"",
+            quoted(&path.to_string_lossy())
+        ),
+        KeyPlace::Unknown => "REPLACE_WITH_YOUR_KEY".to_owned(),
     }
 }
 
