@@ -23,13 +23,13 @@ test("a first-try pass prints the marker and nothing else", async () => {
 
 test("a failure tells what happened and what to try", async () => {
   const { status, stdout, stderr } = await check(
-    { replies: [{ status: 504, body: "<p>" }, { status: 401 }] },
+    { replies: [{ status: 500, body: "<p>" }, { status: 401 }] },
     ["--delay", "10ms"],
   );
   assert.equal(status, 1);
   assert.equal(
     stderr,
-    "attempt 1/3: server_error, HTTP 504, 3 bytes; next in 10 ms\nattempt 2/3: auth_failed (no_key_sent), HTTP 401, 0 bytes\n",
+    "attempt 1/3: server_error, HTTP 500, 3 bytes; next in 10 ms\nattempt 2/3: auth_failed (no_key_sent), HTTP 401, 0 bytes\n",
   );
   assert.match(
     stdout,
@@ -221,7 +221,7 @@ test("--address keeps the URL's name, and is bad usage behind a proxy", async ()
 
 test("--cert and --key present a client certificate", async (t) => {
   const files = await pems();
-  const [cert, key] = [files.cert, files.key].map((path) => readFileSync(path));
+  const [cert, key] = [files.certificate, files.key].map((path) => readFileSync(path));
   const presented = [];
   const server = createServer(
     { cert, key, requestCert: true, rejectUnauthorized: false },
@@ -234,10 +234,10 @@ test("--cert and --key present a client certificate", async (t) => {
   t.after(() => server.close());
   const args = ["check", `https://127.0.0.1:${server.address().port}`, "-m", "m", "--cacert", files.ca];
   await cli(args);
-  await cli([...args, "--cert", files.cert, "--key", files.key]);
+  await cli([...args, "--cert", files.certificate, "--key", files.key]);
   assert.deepEqual(presented, [false, true]);
 
-  const { stderr } = await cli([...args, "--cert", files.cert, "--key", `sk-${CANARY}`]);
+  const { stderr } = await cli([...args, "--cert", files.certificate, "--key", `sk-${CANARY}`]);
   assert.match(stderr, /^error: --key: .*INFERPROBE_API_KEY/s);
   assert(!stderr.includes(CANARY));
 });

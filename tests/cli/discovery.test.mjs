@@ -159,20 +159,13 @@ test("wait --all-models waits for the list", async () => {
 });
 
 test("no id prints a marker, steers a terminal or repeats the key, in any format", async () => {
-  const ids = [
-    "bad",
-    "INFERENCE_SMOKE_OK",
-    "x INFERENCE_SMOKE_OK PONG",
-    "OPENCLAW_CONFIG_OK",
-    "\u001b[2J",
-    `for-${CANARY}`,
-  ];
+  const ids = ["bad", "INFERENCE_SMOKE_OK", "x INFERENCE_SMOKE_OK PONG", "\u001b[2J", `for-${CANARY}`];
   const env = { INFERPROBE_API_KEY: CANARY };
   for (const command of [["models"], ["discover"], ["check", "--all-models"]]) {
     for (const format of FORMATS) {
       const { origin } = await listing(ids, { models: { bad: { status: 400 } } });
       const { stdout, stderr } = await cli([...command, origin, `--format=${format}`], { env });
-      for (const text of ["INFERENCE_SMOKE_OK", "OPENCLAW_CONFIG_OK", "\u001b", CANARY]) {
+      for (const text of ["INFERENCE_SMOKE_OK", "\u001b", CANARY]) {
         assert(!(stdout + stderr).includes(text), `${command} ${format}: ${stdout}${stderr}`);
       }
       if (format === "json") assert(stdout.includes("models_left_out"), stdout);

@@ -56,6 +56,10 @@ test("explain - reads a pasted failure, and repeats none of it", async () => {
   const json = await cli(["explain", "-", "--format=json"], { input: strayByte });
   assert.equal(JSON.parse(json.stdout).cause, "connect_failed");
 
+  const hidden = { input: "curl: (22) The requested URL returned error: 429" };
+  const { missing } = JSON.parse((await cli(["explain", "-", "--format=json"], hidden)).stdout);
+  assert(missing && (await cli(["explain", "-"], hidden)).stdout.includes(missing));
+
   for (const undecided of ["", CANARY]) {
     const refusal = await cli(["explain", "-"], { input: undecided });
     assert.deepEqual([refusal.status, refusal.stdout, refusal.stderr.includes(CANARY)], [2, "", false]);

@@ -74,7 +74,7 @@ test("an error gives the line and the field, and nothing is sent", async () => {
     [/line 3: targets\[0\].modle: unknown field/, '{"targets": [\n{"name": "a",\n"modle": "m"}]}'],
     [/not valid JSON, at line 2/, `{"targets": [\n${CANARY}]}`],
     [/the file is empty/, "\ufeff\n"],
-    [/targets: expected a list/, "[defaults]"],
+    [/targets: is required/, "[defaults]"],
     [/no comments or trailing commas, at line 1/, "// list\n{}"],
     [/no comments or trailing commas, at line 2/, '{"targets": [],\n}'],
     [/larger than 32 MiB/, " ".repeat(33 << 20)],
@@ -119,7 +119,7 @@ test("the exit code is the worst verdict, and only a full pass prints the marker
   ]) {
     const { status, stdout, stderr } = await cli(["check", "--targets", targetsFile(origin, list)]);
     assert.deepEqual([status, stdout.includes("INFERENCE_SMOKE_OK")], [exit, false]);
-    assert.match(stdout, /not_ready +rate_limited.*\nrate_limited: Let the limit reset/s);
+    assert.match(stdout, /not_ready +rate_limited.*\nrate_limited \(too_many_requests\): /s);
     assert.match(stderr, /^t\d: attempt 1\/3: rate_limited/m);
   }
 });

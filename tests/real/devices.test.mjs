@@ -92,6 +92,7 @@ test("a device stays one, and a result that it cannot take is printed", async ()
     await privately("check --output /dev/full; echo $?"),
     /^INFERENCE_SMOKE_OK PONG\n2\n.*No space left/,
   );
+  assert.match(await privately("check -o /dev/fd/3 3> /dev/full; echo $?"), /^INFERENCE_SMOKE_OK PONG\n2\n/);
   assert.match(
     await privately("check > /dev/full; echo $?"),
     /^2\nerror: standard output: cannot write: No space left/,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use policy_core::{InputError, Preset, Task};
+use policy_core::{InputError, Preset, Task, openclaw};
 
 use super::{all_models, many::Many, single::Single};
 use crate::{
@@ -32,7 +32,8 @@ fn of_one(args: &Probe, options: &Options) -> Result<Exit, InputError> {
         .map(read_config)
         .transpose()?;
     let mut single = Single::new(Task::Check, options, &args.output)?;
-    let config_check = config.map(|config| policy_core::openclaw::check(&config, &single.target));
+    let config_check =
+        config.map(|config| openclaw::verify(&config, &input::host().env, &single.target));
     Session::run(async |session| {
         let report = match config_check {
             None => single.probe(session).await,

@@ -45,6 +45,7 @@ pub fn of_paste(found: &Classification, style: Style) -> String {
     } else {
         said.push("This is no failure: the reply holds an answer.".to_owned());
     }
+    said.extend(found.missing.map(str::to_owned));
     said.extend(
         found
             .warnings

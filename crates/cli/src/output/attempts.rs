@@ -1,6 +1,6 @@
 //! The log's lines about one target's failed attempts.
 
-use policy_core::{Progress, Target};
+use policy_core::{Decision, Progress, Target};
 
 use super::Log;
 use crate::format::{attempt::line, words::printable};
@@ -30,7 +30,14 @@ impl<'a> AttemptLog<'a> {
         if !is_repeat {
             self.tell(log);
         }
-        if progress.attempt.cause.is_none() {
+        // A person who watches is about to read all of this in the result.
+        let is_last = progress
+            .attempt
+            .decision
+            .and_then(Decision::verdict)
+            .is_some();
+        let is_in_result = is_last && !is_repeat && log.shows_status();
+        if progress.attempt.cause.is_none() || is_in_result {
             return;
         }
         self.last = Some(progress);

@@ -29,8 +29,8 @@ pub struct Output {
     content: Content,
     deadline: Deadline,
     background: Background,
-    /// Text that its destination cannot take before the end.
-    held: Vec<u8>,
+    /// All of the result so far. Only a descriptor is written to before the end.
+    whole: Vec<u8>,
     writes: Vec<Pending<io::Result<Reader>>>,
 }
 
@@ -64,7 +64,7 @@ impl Output {
             content,
             deadline,
             background: Background::default(),
-            held: Vec::new(),
+            whole: Vec::new(),
             writes: Vec::new(),
         })
     }
@@ -82,11 +82,10 @@ impl Output {
 
     /// Adds to the result, and returns at once.
     pub fn append(&mut self, bytes: Vec<u8>) {
+        self.whole.extend(&bytes);
         if let Destination::Descriptor(descriptor) = self.destination {
             let write = self.background.run(move || descriptor.write(&bytes));
             self.writes.push(write);
-        } else {
-            self.held.extend(bytes);
         }
     }
 
@@ -96,11 +95,11 @@ impl Output {
         let written = match &self.destination {
             Destination::Descriptor(_) => wait_for(self.writes.drain(..)).await,
             Destination::Stream(path) => self.write_stream(path.clone()).await,
-            Destination::File(path) => replace::replace(path, self.content, &self.held),
+            Destination::File(path) => replace::replace(path, self.content, &self.whole),
         };
-        if written.is_err() && self.content == Content::Report {
+        if written.is_err() && self.content == Content::Report && self.name != STDOUT_NAME {
             // The requests were made, so their result is printed rather than lost.
-            let print = move || Descriptor::STDOUT.write(&self.held);
+            let print = move || Descriptor::STDOUT.write(&self.whole);
             let _ = Background::default().run(print).result().await;
         }
         written.map_err(|error| unwritable(self.name, &error))
@@ -113,7 +112,7 @@ impl Output {
         let Ok(opened) = timeout(self.deadline.left(), opening).await else {
             return Err(io::Error::other("the pipe had no reader by the deadline"));
         };
-        let (file, bytes) = (opened?, self.held.clone());
+        let (file, bytes) = (opened?, self.whole.clone());
         wait_for([self.background.run(move || write_all(file, &bytes))]).await
     }
 }
