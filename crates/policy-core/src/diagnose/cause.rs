@@ -11,6 +11,13 @@ names! {
     }
 }
 
+impl Class {
+    /// Whether time alone may mend it.
+    pub(crate) fn may_heal(self) -> bool {
+        matches!(self, Self::Transient | Self::TransientWait)
+    }
+}
+
 names! {
     /// What to change, so that a wizard knows which question to ask again.
     Fix {

@@ -241,8 +241,7 @@ impl PolicySpec {
             "expected a number from 0 to 1",
         )?;
 
-        let heals =
-            |cause: &Cause| matches!(cause.class(), Class::Transient | Class::TransientWait);
+        let heals = |cause: &Cause| cause.class().may_heal();
         let only_transient = self.retry.iter().flatten().all(heals);
         ensure(
             only_transient,

@@ -1,24 +1,26 @@
 //! The flow of `discover`: from a URL and a key to the settings under which an agent works.
 //!
-//! It finds the model if none is named, runs the agent check on each API at each likely base until
-//! one base answers, and then asks which extras chat takes.
+//! It finds the model if none is named, runs a round of agent checks at each likely base until one
+//! base answers, and then asks which extras chat takes.
 
 mod features;
+mod findings;
+mod round;
 mod search;
 mod trial;
 
 use std::sync::Arc;
 
 use features::FeatureCheck;
-use search::{KeyStep, Search, is_elsewhere};
+use round::{Round, is_elsewhere};
+use search::{KeyStep, Search};
 use trial::{Standing, Trial};
 
 use super::{Flow, Next, Plan, catalogue::Catalogue, listing::Listing, probe::Probe};
 use crate::{
     config::Target,
-    diagnose::{Cause, Class, Detail, Notice, Problem},
+    diagnose::{Cause, Detail, Problem},
     dialect::Api,
-    policy::Verdict,
     reply::Response,
     report::{Outcome, Report, StepName},
 };
@@ -28,11 +30,11 @@ const NO_MODEL: &str = "inferprobe-unnamed";
 
 #[derive(Clone)]
 enum Stage {
-    FindModel(Listing),
+    FindModel,
     /// The index of the trial that is running.
     Try(usize),
-    /// The model is unknown, and the list may show what was meant.
-    Suggest(Listing, Problem),
+    /// The run has failed on an unknown model, and the list may show what was meant.
+    Suggest(Problem),
     Features(Box<FeatureCheck>),
 }
 
@@ -42,53 +44,36 @@ pub(super) struct Discover {
     search: Search,
     stage: Stage,
     model: Option<String>,
+    listing: Listing,
     catalogue: Option<Catalogue>,
-    /// One for each API, at the present base.
-    trials: Vec<Trial>,
-    /// Those at the given base, which are the ones to report if no base answers.
-    first_trials: Vec<Trial>,
+    round: Round,
+    /// The round at the likeliest base, which is the one to report if no base answers.
+    first_round: Option<Round>,
 }
 
 impl Discover {
     pub fn new(target: Arc<Target>, seed: u32) -> Self {
         let mut discover = Self {
             search: Search::new(target.clone(), seed),
-            stage: Stage::FindModel(Listing::default()),
+            stage: Stage::FindModel,
             model: target.model.clone(),
+            listing: Listing::default(),
             catalogue: None,
-            trials: Vec::new(),
-            first_trials: Vec::new(),
+            round: Round::default(),
+            first_round: None,
             target,
         };
         if discover.model.is_some() {
-            discover.start_trials();
+            discover.start_round();
         }
         discover
     }
 
-    fn start_trials(&mut self) -> Next {
-        let trial = |api: &Api| {
-            let mut probe = Probe::new(
-                self.search
-                    .client(*api, self.model.as_deref().unwrap_or(NO_MODEL)),
-            );
-            probe.catalogue = self.catalogue.clone();
-            Trial::new(probe)
-        };
-        let chosen = self.target.chosen_api.as_ref().map(std::slice::from_ref);
-        self.trials = chosen.unwrap_or(Api::ALL).iter().map(trial).collect();
-        self.stage = Stage::Try(0);
-        Next::Request
-    }
-
-    fn find_model(&mut self, mut listing: Listing, response: &Response) -> Next {
+    fn find_model(&mut self, response: &Response) -> Next {
         let client = self.search.list_client();
-        let problem = match listing.handle(&client, response) {
-            Next::Request => {
-                self.stage = Stage::FindModel(listing);
-                return Next::Request;
-            }
-            Next::Pass => return self.choose_model(listing.catalogue, response),
+        let problem = match self.listing.handle(&client, response) {
+            Next::Request => return Next::Request,
+            Next::Pass => return self.choose_model(response),
             Next::Fail(problem) => client.understand(problem),
         };
         match self.search.about_key(problem) {
@@ -96,26 +81,27 @@ impl Discover {
             KeyStep::Refused(refusal) => return Next::Fail(refusal),
             KeyStep::Other => {}
         }
-        let is_no_list = is_elsewhere(problem)
-            || matches!(
-                problem.cause,
-                Cause::RequestRejected | Cause::InvalidResponse
-            );
-        if !is_no_list {
+        let is_unknown_request = matches!(
+            problem.cause,
+            Cause::RequestRejected | Cause::InvalidResponse
+        );
+        if !is_elsewhere(problem) && !is_unknown_request {
             return Next::Fail(problem);
         }
+        self.listing = Listing::default();
         if self.search.next_base() {
             Next::Request
         } else {
-            self.start_trials()
+            self.start_round()
         }
     }
 
-    fn choose_model(&mut self, catalogue: Catalogue, response: &Response) -> Next {
+    fn choose_model(&mut self, response: &Response) -> Next {
         self.search.note_list();
-        let only = catalogue.only_model();
-        self.catalogue = Some(catalogue);
-        match only {
+        let catalogue = self
+            .catalogue
+            .insert(std::mem::take(&mut self.listing).catalogue);
+        match catalogue.only_model() {
             Ok(model) => self.model = Some(model),
             Err(problem) => {
                 return Next::Fail(Problem {
@@ -124,47 +110,54 @@ impl Discover {
                 });
             }
         }
-        self.start_trials()
+        self.start_round()
+    }
+
+    fn start_round(&mut self) -> Next {
+        let model = self.model.as_deref().unwrap_or(NO_MODEL);
+        let trial = |api: &Api| {
+            let mut probe = Probe::new(self.search.client(*api, model));
+            probe.catalogue = self.catalogue.clone();
+            Trial::new(probe)
+        };
+        let chosen = self.target.chosen_api.as_ref().map(std::slice::from_ref);
+        self.round.trials = chosen.unwrap_or(Api::ALL).iter().map(trial).collect();
+        self.stage = Stage::Try(0);
+        Next::Request
     }
 
     fn try_api(&mut self, index: usize, response: Response) -> Next {
-        let next = self.trials[index].handle(response);
-        if self.trials[index].was_answered {
+        let trial = &mut self.round.trials[index];
+        let next = trial.handle(response);
+        if trial.was_answered {
             self.search.accept_key();
         }
-        let problem = self.trials[index]
-            .problem()
-            .filter(|_| matches!(next, Next::Fail(_)));
-        if let Some(problem) = problem
-            && let Some(next) = self.after_failure(index, problem)
-        {
-            return next;
+        let mut found_api = true;
+        if let Next::Fail(problem) = next {
+            if let Some(next) = self.after_failure(index, problem) {
+                return next;
+            }
+            found_api = !is_elsewhere(problem);
         }
-        if self.model.is_none() && problem.is_none_or(|problem| !is_elsewhere(problem)) {
-            self.trials.clear();
-            self.stage = Stage::FindModel(Listing::default());
+        if found_api && self.model.is_none() {
+            self.round = Round::default();
+            self.stage = Stage::FindModel;
             return Next::Fail(Problem::new(Cause::ModelNotFound, Detail::NoModelList));
         }
         if matches!(next, Next::Request) {
             return next;
         }
-        if self.trials[index].probe.current_step() == StepName::Context {
-            let others = self
-                .trials
-                .iter_mut()
-                .enumerate()
-                .filter(|(other, _)| *other != index);
-            others.for_each(|(_, trial)| trial.probe.context = None);
-        }
-        match self.next_open_trial(index + 1) {
+        self.round.check_context_only_once();
+        match self.round.next_open(index + 1, &self.target.policy) {
             Some(next) => self.run_trial(next),
-            None => self.after_trials(),
+            None => self.after_round(),
         }
     }
 
     /// What a trial's failure means for the whole run, unless it is only that API's.
     fn after_failure(&mut self, index: usize, problem: Problem) -> Option<Next> {
-        let trial = &mut self.trials[index];
+        let has_ready_api = self.round.ready().is_some();
+        let trial = &mut self.round.trials[index];
         match self.search.about_key(problem) {
             KeyStep::TryHeader(auth) => {
                 trial.probe.client.fix_auth(auth);
@@ -172,43 +165,26 @@ impl Discover {
             }
             KeyStep::Refused(refusal) if !self.search.has_accepted_key() => {
                 trial.standing = Standing::Failed(refusal);
-                trial.probe.client.fix_auth(self.search.restart_headers());
+                self.run_trial(index);
                 return Some(Next::Fail(refusal));
             }
             KeyStep::Refused(_) | KeyStep::Other => {}
         }
+        if has_ready_api {
+            return None;
+        }
         let policy = &self.target.policy;
-        let may_heal = matches!(
-            problem.cause.class(),
-            Class::Transient | Class::TransientWait
-        );
-        let is_context = trial.probe.current_step() == StepName::Context;
-        // What fails before any response, other than a model's silence, would fail on every API.
-        let is_everyones = problem.status.is_none()
-            && !is_context
-            && !matches!(problem.cause, Cause::Timeout | Cause::ConnectionLost);
-        let is_everyones = is_everyones || problem.hop.is_some() && problem.status.is_none();
+        let is_retried = policy.objection(problem).is_none() && policy.attempts != Some(1);
         // One passing failure should not cost an API its place, and a lasting one should not hide the others.
-        let deserves_wait = may_heal
-            && !trial.was_awaited
-            && policy.objection(problem).is_none()
-            && policy.attempts != Some(1);
-        trial.was_awaited |= deserves_wait;
-        let ends_attempt = is_everyones || deserves_wait || (may_heal && is_context);
-        (ends_attempt && self.ready_trial().is_none()).then_some(Next::Fail(problem))
-    }
-
-    /// The first trial from `start` on that has not run, or whose failure the policy retries.
-    fn next_open_trial(&self, start: usize) -> Option<usize> {
-        (start..self.trials.len()).find(|&index| match self.trials[index].standing {
-            Standing::Open => true,
-            Standing::Ready => false,
-            Standing::Failed(problem) => self.target.policy.objection(problem).is_none(),
-        })
+        let deserves_a_wait = is_retried && !std::mem::replace(&mut trial.was_awaited, true);
+        // The other APIs would only wait for the same long prompt.
+        let context_is_open = trial.is_at_context() && problem.cause.class().may_heal();
+        (deserves_a_wait || context_is_open || bars_every_api(problem))
+            .then_some(Next::Fail(problem))
     }
 
     fn run_trial(&mut self, index: usize) -> Next {
-        let trial = &mut self.trials[index];
+        let trial = &mut self.round.trials[index];
         if !trial.was_answered {
             trial.probe.client.fix_auth(self.search.restart_headers());
         }
@@ -216,124 +192,68 @@ impl Discover {
         Next::Request
     }
 
-    fn after_trials(&mut self) -> Next {
-        if self.ready_trial().is_some() {
-            let chat = self
-                .trials
-                .iter()
-                .find(|trial| trial.probe.client.api == Api::Chat && trial.was_answered);
-            let Some(chat) = chat else { return Next::Pass };
+    fn after_round(&mut self) -> Next {
+        if self.round.ready().is_some() {
+            let Some(chat) = self.round.answered_chat() else {
+                return Next::Pass;
+            };
             self.stage = Stage::Features(Box::new(FeatureCheck::new(chat.probe.client.clone())));
             return Next::Request;
         }
-        if self
-            .trials
-            .iter()
-            .all(|trial| trial.problem().is_some_and(is_elsewhere))
-        {
-            if self.search.is_at_given_base() || self.first_trials.is_empty() {
-                self.first_trials = self.trials.clone();
-            }
+        if self.round.found_nothing() {
+            self.first_round.get_or_insert_with(|| self.round.clone());
             if self.search.next_base() {
-                return self.start_trials();
+                return self.start_round();
             }
-            self.trials = self.first_trials.clone();
+            self.round = self.first_round.take().unwrap_or_default();
         }
-        let problem = self.most_useful_problem();
+        let problem = self
+            .round
+            .most_useful_problem()
+            .expect("with no API ready, one has failed");
         if problem.cause == Cause::ModelNotFound && self.catalogue.is_none() {
-            self.stage = Stage::Suggest(Listing::default(), problem);
+            self.stage = Stage::Suggest(problem);
             return Next::Request;
         }
         self.fail(problem)
     }
 
-    fn suggest(&mut self, mut listing: Listing, problem: Problem, response: &Response) -> Next {
-        if let Next::Request = listing.handle(&self.search.list_client(), response) {
-            self.stage = Stage::Suggest(listing, problem);
+    fn suggest(&mut self, problem: Problem, response: &Response) -> Next {
+        if let Next::Request = self.listing.handle(&self.search.list_client(), response) {
             return Next::Request;
         }
-        self.catalogue = Some(listing.catalogue);
+        self.catalogue = Some(std::mem::take(&mut self.listing).catalogue);
         self.fail(problem)
     }
 
     /// Ends the attempt, ready for another.
     fn fail(&mut self, problem: Problem) -> Next {
-        self.run_trial(self.next_open_trial(0).unwrap_or(0));
+        self.run_trial(self.round.next_open(0, &self.target.policy).unwrap_or(0));
         Next::Fail(problem)
     }
+}
 
-    /// That of the API which came furthest; of equals, the first.
-    fn most_useful_problem(&self) -> Problem {
-        let failed = self
-            .trials
-            .iter()
-            .filter_map(|trial| Some((trial, trial.problem()?)));
-        let progress = |(trial, problem): &(&Trial, Problem)| {
-            (
-                trial.probe.current_step(),
-                trial.was_answered,
-                !is_elsewhere(*problem),
-            )
-        };
-        let furthest = failed.rev().max_by_key(progress);
-        furthest.map_or(Cause::Timeout.into(), |(_, problem)| problem)
-    }
-
-    /// The trial in which the context was checked, for all of them.
-    fn context_trial(&self) -> Option<&Trial> {
-        self.trials
-            .iter()
-            .find(|trial| trial.probe.current_step() == StepName::Context)
-    }
-
-    fn ready_trial(&self) -> Option<&Trial> {
-        let context_failed = self.context_trial().and_then(Trial::problem).is_some();
-        let ready = self
-            .trials
-            .iter()
-            .find(|trial| matches!(trial.standing, Standing::Ready));
-        ready.filter(|_| !context_failed)
-    }
-
-    fn add_settings(&self, report: &mut Report, trial: &Trial) {
-        let client = &trial.probe.client;
-        let prefix = client.api.dialect().client_prefix();
-        let base_path = client.base_path.strip_suffix(prefix).unwrap_or_default();
-        report.api = Some(client.api);
-        report.auth = self
-            .target
-            .credentials
-            .key
-            .secret
-            .is_some()
-            .then_some(client.auth);
-        report.base_url = Some(self.target.url.shown_at(base_path));
-        report.model = self.model.clone();
-        trial.probe.add_to(report);
-        if let Stage::Features(check) = &self.stage {
-            report.features = Some(check.found.clone());
-        }
-    }
-
-    fn add_choices(&self, report: &mut Report, catalogue: &Catalogue) {
-        match &self.model {
-            Some(model) => report.suggestions = Some(catalogue.suggestions(model)),
-            None => report.models = Some(catalogue.models()),
-        }
-        if catalogue.left_out > 0 {
-            report.warn([Notice::ModelsLeftOut.into()]);
-        }
-    }
+/// Whether the server could not be reached at all. Silence and a lost connection may be one route's.
+fn bars_every_api(problem: Problem) -> bool {
+    let may_be_one_routes = matches!(
+        problem.cause,
+        Cause::Timeout | Cause::ConnectionLost | Cause::ContextTooSmall
+    );
+    let is_on_the_way = problem.hop.is_some()
+        || problem.is_because(Detail::ConnectTimeout)
+        || problem.is_because(Detail::HandshakeStalled);
+    problem.status.is_none() && (is_on_the_way || !may_be_one_routes)
 }
 
 impl Flow for Discover {
     fn plan(&self) -> Plan {
+        let list = || self.listing.plan(&self.search.list_client());
         match &self.stage {
-            Stage::FindModel(listing) => listing.plan(&self.search.list_client()),
-            Stage::Try(index) => self.trials[*index].probe.plan(),
-            Stage::Suggest(listing, _) => Plan {
+            Stage::FindModel => list(),
+            Stage::Try(index) => self.round.trials[*index].probe.plan(),
+            Stage::Suggest(_) => Plan {
                 is_glance: true,
-                ..listing.plan(&self.search.list_client())
+                ..list()
             },
             Stage::Features(check) => check.plan(),
         }
@@ -341,24 +261,18 @@ impl Flow for Discover {
 
     fn step(&self) -> Option<StepName> {
         Some(match &self.stage {
-            Stage::FindModel(_) | Stage::Suggest(..) => StepName::Models,
-            Stage::Try(index) => self.trials[*index].probe.current_step(),
+            Stage::FindModel | Stage::Suggest(_) => StepName::Models,
+            Stage::Try(index) => self.round.trials[*index].probe.current_step(),
             Stage::Features(_) => StepName::Features,
         })
     }
 
     fn handle(&mut self, response: Response) -> Next {
-        match &mut self.stage {
-            Stage::FindModel(listing) => {
-                let listing = std::mem::take(listing);
-                self.find_model(listing, &response)
-            }
-            &mut Stage::Try(index) => self.try_api(index, response),
-            Stage::Suggest(listing, problem) => {
-                let (listing, problem) = (std::mem::take(listing), *problem);
-                self.suggest(listing, problem, &response)
-            }
-            Stage::Features(check) => check.handle(&response),
+        match self.stage {
+            Stage::FindModel => self.find_model(&response),
+            Stage::Try(index) => self.try_api(index, response),
+            Stage::Suggest(problem) => self.suggest(problem, &response),
+            Stage::Features(ref mut check) => check.handle(&response),
         }
     }
 
@@ -368,37 +282,18 @@ impl Flow for Discover {
     }
 
     fn out_of_time(&self) -> Option<Problem> {
-        if self.ready_trial().is_some() {
+        if self.round.ready().is_some() {
             return None;
         }
-        let problem = self.most_useful_problem();
-        Some(if is_elsewhere(problem) {
-            Cause::Timeout.into()
-        } else {
-            problem
-        })
+        let known = self
+            .round
+            .most_useful_problem()
+            .filter(|problem| !is_elsewhere(*problem));
+        Some(known.unwrap_or(Cause::Timeout.into()))
     }
 
     fn outcome(&self, mut report: Report) -> Outcome {
-        let context = self.context_trial();
-        let context_problem = context.and_then(Trial::problem);
-        let of_api = |trial: &Trial| Some((trial.probe.client.api, trial.report(context_problem)?));
-        report.apis = Some(self.trials.iter().filter_map(of_api).collect());
-        let window = context.and_then(|trial| trial.probe.context.as_ref()?.tokens);
-        report.context_tokens = window.or(report.context_tokens);
-        if let Some(trial) = self
-            .ready_trial()
-            .filter(|_| report.verdict == Verdict::Ready)
-        {
-            self.add_settings(&mut report, trial);
-        }
-        if let Some(catalogue) = self
-            .catalogue
-            .as_ref()
-            .filter(|_| report.cause == Some(Cause::ModelNotFound))
-        {
-            self.add_choices(&mut report, catalogue);
-        }
+        self.add_findings(&mut report);
         Outcome::Report(Box::new(report))
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     config::Target,
-    diagnose::{Cause, Detail, Fix, Problem},
+    diagnose::{Cause, Fix, Problem},
     dialect::{Api, forgiving_base_path, stem},
     flow::client::Client,
     route::Auth,
@@ -19,6 +19,8 @@ pub(super) struct Search {
     /// The first is the given one.
     bases: Vec<String>,
     base: usize,
+    /// The given base, or the one that has the list of models.
+    likeliest_base: usize,
     auth: Auth,
     /// The header that the server is known to take the key in.
     accepted: Option<Auth>,
@@ -57,6 +59,7 @@ impl Search {
             seed,
             bases,
             base: 0,
+            likeliest_base: 0,
             auth,
             accepted: None,
             refusals: 0,
@@ -91,14 +94,10 @@ impl Search {
         client
     }
 
-    /// Moves on to the next base, or else back to the first.
+    /// Moves on to the next base, and says whether that one is still untried.
     pub fn next_base(&mut self) -> bool {
         self.base = (self.base + 1) % self.bases.len();
-        self.base > 0
-    }
-
-    pub fn is_at_given_base(&self) -> bool {
-        self.base == 0
+        self.base != self.likeliest_base
     }
 
     /// The header to start another API with.
@@ -118,8 +117,10 @@ impl Search {
         self.accepted.get_or_insert(self.auth);
     }
 
-    /// Many lists need no key, so one proves the header only if another was refused.
+    /// The list of models is at the present base.
     pub fn note_list(&mut self) {
+        self.likeliest_base = self.base;
+        // Many lists need no key, so one proves the header only if another was refused.
         if self.refusals > 0 {
             self.accept_key();
         }
@@ -149,11 +150,4 @@ impl Search {
         self.refusals = 0;
         KeyStep::Refused(first)
     }
-}
-
-/// Whether the problem says only that nothing is served at this path.
-pub(super) fn is_elsewhere(problem: Problem) -> bool {
-    matches!(problem.cause, Cause::WrongUrl | Cause::Redirect)
-        || problem.is_because(Detail::NotThisApi)
-        || problem.is_because(Detail::EmptyBody)
 }

@@ -1,7 +1,7 @@
 //! The agent check of one API, with a report of its own.
 
 use crate::{
-    diagnose::{Class, Problem},
+    diagnose::Problem,
     flow::{Flow, Next, Tally, probe::Probe, report_of},
     policy::{Decision, Verdict},
     reply::Response,
@@ -70,6 +70,10 @@ impl Trial {
         });
     }
 
+    pub fn is_at_context(&self) -> bool {
+        self.probe.current_step() == StepName::Context
+    }
+
     pub fn problem(&self) -> Option<Problem> {
         match self.standing {
             Standing::Failed(problem) => Some(problem),
@@ -84,9 +88,9 @@ impl Trial {
             Standing::Ready => context,
             Standing::Failed(problem) => Some(problem),
         };
-        let verdict = match problem.map(|problem| problem.cause.class()) {
+        let verdict = match problem {
             None => Verdict::Ready,
-            Some(Class::Transient | Class::TransientWait) => Verdict::NotReady,
+            Some(problem) if problem.cause.class().may_heal() => Verdict::NotReady,
             Some(_) => Verdict::Failed,
         };
         let mut report = report_of(&self.probe.client.target, verdict, problem);
