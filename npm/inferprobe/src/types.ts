@@ -882,7 +882,7 @@ steps?: Array<Reply>,
  */
 task?: Task,
 /**
- * The endpoint's URL; nothing is sent to it.
+ * The endpoint's URL, unless a variable in `env` gives it; nothing is sent to it.
  */
 url?: string,
 /**

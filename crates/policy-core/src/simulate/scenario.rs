@@ -105,7 +105,7 @@ pub struct Scenario {
     pub steps: Option<Vec<Reply>>,
     /// What the run finds out; by default `check`.
     pub task: Option<Task>,
-    /// The endpoint's URL; nothing is sent to it.
+    /// The endpoint's URL, unless a variable in `env` gives it; nothing is sent to it.
     pub url: Option<String>,
     /// The variables of the run, such as a key or a proxy. Without them, hints say nothing of a key.
     pub env: Option<Strings>,
@@ -136,8 +136,10 @@ impl Scenario {
             }
             .resolve(&host);
         }
+        let base_variable = self.api.unwrap_or(Api::Chat).base_variable();
+        let is_left_to_variable = self.url.is_none() && host.env.contains_key(base_variable);
         let spec = TargetSpec {
-            url: Some(url),
+            url: (!is_left_to_variable).then_some(url),
             model: self
                 .model
                 .clone()
