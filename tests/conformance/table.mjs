@@ -91,6 +91,7 @@ export function callPackage(api, { call, args: [first, second, third] }) {
     budgetAll: () => api.budgetAll({ ...first, concurrency: second }),
     classify: () => api.classifyResponse({ ...first, ...second }),
     classifyText: () => api.classifyResponse(first, second),
+    endurance: () => api.endurance(first, second, third),
     explain: () => api.explain(first),
     parseReport: () => api.parseReport(first),
     readReport: () => api.readReport({ ...first, error: { code: first.errorCode } }),

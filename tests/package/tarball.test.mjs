@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import { until } from "../support/cli.mjs";
 import { serve } from "../support/endpoint.mjs";
 import { install, probeFrom, tarball } from "../support/installed.mjs";
 import { packageDir, root } from "../support/paths.mjs";
-import { run } from "../support/run.mjs";
+import { run, start } from "../support/run.mjs";
 
 const cwd = await install();
 const tool = async (name, args) => {
@@ -23,32 +24,44 @@ test("it passes publint and are-the-types-wrong, with no script and no dependenc
   assert.deepEqual([scripts, dependencies], [undefined, undefined]);
 });
 
-test("it type-checks under node16 and bundler resolution, with causes as a union", async () => {
-  const source = `
-    import { type Cause, budget, probe } from "inferprobe";
-    import { classifyCurlExit } from "inferprobe/smoke";
-    export const cause: Promise<Cause | null> = probe({ model: "m", policy: { delay: "1s" } }).then((report) => report.cause);
-    export const facts: [number, "transient" | "permanent"] = [budget("wait").parentTimeoutMs, classifyCurlExit(7)];
-    // @ts-expect-error
-    export const unknown: Cause = "no_such_cause";`;
-  for (const file of ["use.mts", "use.cts"]) writeFileSync(join(cwd, file), source);
-  for (const [module, resolution] of [
-    ["node16", "node16"],
-    ["preserve", "bundler"],
-  ]) {
-    await tool("tsc", [
-      "--strict",
-      "--noEmit",
-      "--target",
-      "es2022",
-      "--module",
-      module,
-      "--moduleResolution",
-      resolution,
-      "use.mts",
-      "use.cts",
-    ]);
+test("a consumer type-checks under the strictest settings, with node16 and bundler resolution", async () => {
+  const files = ["use.mts", "use.cts"];
+  for (const file of files) copyFileSync(join(root, "tests/package/consumer.ts"), join(cwd, file));
+  const strict = ["--strict", "--exactOptionalPropertyTypes", "--noUncheckedIndexedAccess", "--noEmit"];
+  for (const [module, resolution] of Object.entries({ node16: "node16", preserve: "bundler" })) {
+    const settings = ["--target", "es2022", "--module", module, "--moduleResolution", resolution];
+    await tool("tsc", [...strict, ...settings, ...files]);
   }
+});
+
+test("npx runs the packaged binary, and gives its exit code", async () => {
+  const { origin } = await serve({ replies: [{}, { status: 401 }] });
+  const check = () =>
+    run("npx", ["--offline", "inferprobe", "check", origin, "--model", "m"], { cwd, env: { HOME: cwd } });
+  assert.equal((await check()).stdout, "INFERENCE_SMOKE_OK PONG\n");
+  assert.equal((await check()).status, 1);
+});
+
+test("the command passes a signal on to the binary", async () => {
+  const endpoint = await serve({ replies: [{ fault: "hang" }] });
+  const child = start(join(cwd, "node_modules/.bin/inferprobe"), [
+    "check",
+    endpoint.origin,
+    "--model=m",
+    "--format=json",
+  ]);
+  await until(async () => (await endpoint.log()).requests.length > 0);
+  child.kill("SIGTERM");
+  const { status, stdout } = await child.done;
+  assert.deepEqual([status, JSON.parse(stdout).interrupted], [143, true]);
+});
+
+test("with no binary for the platform, the command says so", async () => {
+  const folder = await install();
+  rmSync(join(folder, "node_modules/inferprobe/dist/native"), { recursive: true });
+  const { status, stderr } = await run(join(folder, "node_modules/.bin/inferprobe"), ["--help"]);
+  assert.equal(status, 127);
+  assert.match(stderr, /^inferprobe: this package holds no binary for \w+-\w+\./);
 });
 
 test("the WASM module is at most 250 KB gzipped", () => {
@@ -114,11 +127,8 @@ test("a bundle for Node carries the WASM build with it", async () => {
 });
 
 test("the manifest for git installs mirrors the package's, and both have the crates' version", () => {
-  const pick = ({ name, version, main, types, typesVersions, exports }) =>
-    JSON.stringify([name, version, main, types, typesVersions, exports]);
-  assert.equal(
-    pick(manifest(root)),
-    pick(manifest(packageDir)).replaceAll("./dist", "./npm/inferprobe/dist"),
-  );
+  const pick = ({ name, version, engines, bin, main, types, typesVersions, exports }) =>
+    JSON.stringify([name, version, engines, bin, main, types, typesVersions, exports]);
+  assert.equal(pick(manifest(root)), pick(manifest(packageDir)).replaceAll("dist/", "npm/inferprobe/dist/"));
   assert(readFileSync(join(root, "Cargo.toml"), "utf8").includes(`\nversion = "${manifest(root).version}"`));
 });

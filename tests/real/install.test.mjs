@@ -1,5 +1,7 @@
-// Installing from git builds the committed tree, so these two see a change only once it is committed.
+// Installing from git builds the committed tree, so those tests see a change only once it is committed.
 import assert from "node:assert/strict";
+import { readFileSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -40,5 +42,14 @@ test("npm install from a git URL gives a working package", async () => {
       { INFERPROBE_BACKEND: forced },
     );
     assert.deepEqual([backend, report.verdict], [forced, "ready"]);
+  }
+});
+
+test("a release's tarball holds a runnable Linux binary for each architecture, under each of its names", async () => {
+  const { binaryPath } = createRequire(join(await install(), "index.js"))("inferprobe");
+  const ELF_MACHINES = { x64: 62, x86_64: 62, amd64: 62, arm64: 183, aarch64: 183 };
+  for (const [arch, machine] of Object.entries(ELF_MACHINES)) {
+    assert.equal(readFileSync(binaryPath(arch)).readUInt16LE(18), machine, arch);
+    assert.equal(statSync(binaryPath(arch)).mode & 0o111, 0o111, arch);
   }
 });

@@ -63,6 +63,15 @@ export function sweep(
   return call("sweep", policy, outage, lengthsMs);
 }
 
+/** Bounds on how `policy` fares against `outage`, for every seed of its jitter, from runs of at most `maxRequests`. */
+export function endurance(
+  policy: Policy | undefined,
+  outage: Given<T.Reply>,
+  maxRequests: number,
+): T.Endurance {
+  return call("endurance", policy, outage, maxRequests);
+}
+
 /** Reads and checks one stored JSON report: of a probe, a list of models, a discovery or a denial. */
 export function parseReport(text: string, options?: Wording): StoredReport | T.DenialReport {
   return call("parseReport", text, options?.audience);

@@ -1,6 +1,6 @@
 //! What curl prints: heads under `-i` or `-v`, the body, its notes and its error, in any order.
 
-use super::{NO_BODY, Pasted, body, fault, refusal, status};
+use super::{Pasted, body, fault, refusal, status};
 use crate::{diagnose::Fault, input::InputError};
 
 /// curl writes these to stderr, so they may land in the middle of a body's line.
@@ -255,10 +255,11 @@ impl Transcript {
                  paste the output of curl -sSi",
             ));
         }
-        Ok(Pasted {
-            missing: (head.status >= 400).then_some(NO_BODY),
-            ..Pasted::of_response(head.status, head.headers, head.phrase)
-        })
+        let mut pasted = Pasted::of_status(head.status);
+        pasted.headers = head.headers;
+        // A log may put the server's message in the place of the phrase.
+        pasted.body += &head.phrase;
+        Ok(pasted)
     }
 
     fn without_head(self) -> Result<Pasted, InputError> {

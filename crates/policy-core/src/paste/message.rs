@@ -133,6 +133,10 @@ fn body_in(message: &str, later_lines: &[String]) -> Option<String> {
     {
         return Some(json.to_string());
     }
+    // The Node client quotes an `error` that is a string, which is often a code.
+    if let Ok(error @ Value::String(_)) = serde_json::from_str(message) {
+        return Some(json!({ "error": error }).to_string());
+    }
     // Gemini's messages run over several lines. A log's next entry opens with its time.
     let goes_on = |line: &&str| line.starts_with(|c: char| c.is_alphabetic() || c == '*');
     let more = later_lines.iter().map(String::as_str).take_while(goes_on);

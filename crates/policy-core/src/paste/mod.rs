@@ -54,6 +54,8 @@ impl Pasted {
     fn of_status(status: u16) -> Self {
         Self {
             status: Some(status),
+            // The rules read an empty body as a sign of its own, and this one is only unknown.
+            body: "?".to_owned(),
             missing: (status >= 400).then_some(NO_BODY),
             ..Self::default()
         }

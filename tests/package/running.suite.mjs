@@ -1,21 +1,20 @@
+// How probes start, run side by side and end.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { getEventListeners, once } from "node:events";
-import { existsSync, readdirSync } from "node:fs";
+import { getEventListeners } from "node:events";
+import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import * as api from "inferprobe";
 import { until } from "../support/cli.mjs";
 import { covered } from "../support/coverage.mjs";
 import { serve } from "../support/endpoint.mjs";
 import { root } from "../support/paths.mjs";
-import { cleanEnv, run, scratch } from "../support/run.mjs";
+import { run } from "../support/run.mjs";
 
 const { backend, probe, probeAll, probeSync } = api;
 const target = async (script) => ({ url: (await serve(script)).origin, model: "m" });
-const refused = (field) => ({ name: "InputError", code: "ERR_INFERPROBE_INPUT", field });
 
 test("the forced back end is the one loaded", () => assert.equal(backend, process.env.INFERPROBE_BACKEND));
 
@@ -64,53 +63,6 @@ test("probeSync blocks on the addon, and says that WASM cannot", async () => {
       probeSync(options).attempts.map(({ cause }) => cause),
       ["server_error", null],
     );
-});
-
-test("values that JSON or a binding would bend are refused", async () => {
-  for (const value of [
-    "429",
-    Number.NaN,
-    Number.POSITIVE_INFINITY,
-    2 ** 32 + 429,
-    429n,
-    () => 429,
-    Symbol("429"),
-    {},
-  ]) {
-    assert.throws(() => api.classifyResponse({ status: value }), refused("status"));
-    assert.throws(() => api.budget({ jitter: value }), refused("policy.jitter"));
-    assert.throws(() => api.createMachine({ url: "localhost", model: "m" }).poll(value), refused("now"));
-  }
-  for (const options of [undefined, null, "localhost", []]) await assert.rejects(probe(options), refused(""));
-  await assert.rejects(probe({ url: "localhost", model: "m", signal: true }), refused("signal"));
-  await assert.rejects(probe({ url: "localhost", model: "m", onAttempt: 1 }), refused("onAttempt"));
-  await assert.rejects(probeAll({ targets: [{ name: "a", model: "m" }] }), refused("targets[0].url"));
-});
-
-test("headers and bodies are taken as fetch and Node give them", () => {
-  const body = Buffer.from('{"error":{"code":"insufficient_quota"}}');
-  assert.equal(api.classifyResponse({ status: 429, body }).cause, "quota_exhausted");
-  for (const headers of [
-    new Headers({ "Retry-After": "2" }),
-    { "retry-after": "2", "set-cookie": ["a", "b"], none: undefined },
-  ]) {
-    assert.equal(api.classifyResponse({ status: 429, headers }).retryAfterMs, 2000);
-  }
-});
-
-test("a caller's own transport drives the machine", () => {
-  const machine = api.createMachine({ url: "localhost", model: "m", apiKey: "k", policy: { attempts: 4 } });
-  assert.deepEqual(machine.request.headers.at(-1), ["authorization", "Bearer k"]);
-  assert.equal(JSON.parse(machine.poll(0).body).model, "m");
-  assert.deepEqual(machine.poll(1), { do: "read", untilMs: 60_000 });
-  machine.handleFault(10, "refused");
-  assert.equal(machine.takeAttempt().cause, "connect_failed");
-  assert.deepEqual(machine.poll(10), { do: "sleep", untilMs: 5010 });
-  assert.equal(machine.poll(5010).do, "send");
-  assert.equal(machine.handleHead(5020, 200, {}), 65_010);
-  assert.equal(machine.handleBody(5020, '{"choices":[{"message":{"content":"PONG"}}]}'), 65_010);
-  machine.handleEnd(5030);
-  assert.equal(machine.poll(5030).report.pong, true);
 });
 
 test("an abort ends a request, a handshake or a sleep before any timer, and nothing keeps Node alive", async () => {
@@ -179,51 +131,40 @@ test("probeAll stays under a low open-file limit", async () => {
   );
 });
 
-test("a model's name arrives intact through sandboxCommand, and runs nothing", async () => {
-  const [endpoint, cwd] = [await serve(), scratch()];
-  const model = `-rf 'a' "b" \`touch ran\` $(touch ran); touch ran`;
-  const { argv, timeoutMs } = api.sandboxCommand({
-    binary: api.binaryPath(),
-    url: endpoint.origin,
-    model,
-    policy: { attempts: 1 },
-  });
-  const report = api.readReport(
-    spawnSync(argv[0], argv.slice(1), { cwd, timeout: timeoutMs, env: cleanEnv() }),
-  );
-  assert.deepEqual(
-    [report.verdict, timeoutMs, (await endpoint.log()).requests[0].body.model],
-    ["ready", 90_000, model],
-  );
-  assert(!existsSync(join(cwd, "ran")));
-  assert.throws(() => api.binaryPath("../x"), refused("arch"));
-});
-
-test("readReport tells a prober that could not run from a verdict", async () => {
-  const { argv } = api.sandboxCommand({
-    binary: api.binaryPath(),
-    ...(await target({ replies: [{ fault: "hang" }] })),
-  });
-  const results = {
-    prober_missing: spawnSync("/nonexistent"),
-    prober_timed_out: spawnSync(argv[0], argv.slice(1), { timeout: 200, env: cleanEnv() }),
-    prober_killed: spawnSync("sh", ["-c", "kill -9 $$"]),
-    prober_failed: spawnSync(argv[0], ["check", "--nonsense"]),
+test("a worker's probes end with it, and other threads' go on", async () => {
+  const [failing, slow] = [
+    await serve({ replies: [{ status: 503, forever: true }] }),
+    await serve({ replies: [{ delayMs: 1000 }] }),
+  ];
+  const options = {
+    url: failing.origin,
+    model: "m",
+    policy: { attempts: "unlimited", deadline: "1m", backoff: "constant", delay: "10ms" },
   };
-  for (const [cause, result] of Object.entries(results)) {
-    const report = api.readReport(result);
-    assert.deepEqual([report.verdict, report.cause], ["not_run", cause]);
+  const requests = async () => (await failing.log()).requests.length;
+  const own = probe({ url: slow.origin, model: "m" });
+  for (const name of backend === "napi" ? ["probe", "probeSync"] : ["probe"]) {
+    const before = await requests();
+    const worker = new Worker(`require(${JSON.stringify(root)}).${name}(${JSON.stringify(options)})`, {
+      eval: true,
+      execArgv: [],
+    });
+    await until(async () => (await requests()) > before + 2);
+    await worker.terminate();
+    const atEnd = await requests();
+    await sleep(500);
+    // One request may have been on its way.
+    assert((await requests()) <= atEnd + 1, name);
   }
-  covered("wire", backend, ["sandbox-command", ...Object.keys(results)]);
+  assert.equal((await own).verdict, "ready");
 });
 
-test("a worker may end in the middle of a probe", async () => {
-  const endpoint = await serve({ replies: [{ delayMs: 100 }] });
-  const code = `require(${JSON.stringify(root)}).probe({ url: "${endpoint.origin}", model: "m" })`;
-  const worker = new Worker(code, { eval: true, execArgv: [] });
-  await until(async () => (await endpoint.log()).requests.length > 0);
-  await Promise.all([worker.terminate(), once(worker, "exit")]);
-  assert.equal((await probe(await target({ replies: [{ delayMs: 200 }] }))).verdict, "ready");
+test("a probe goes on through a garbage collection", async () => {
+  const running = probe(await target({ replies: [{ delayMs: 200 }] }));
+  globalThis.gc();
+  await sleep(50);
+  globalThis.gc();
+  assert.equal((await running).verdict, "ready");
 });
 
 test("10,000 probes leave memory and open files flat", async () => {
@@ -235,7 +176,7 @@ test("10,000 probes leave memory and open files flat", async () => {
       );
       assert.equal(reports.filter(({ verdict }) => verdict === "ready").length, 19);
     }
-    await new Promise((resolve) => setTimeout(resolve, 100));
+    await sleep(100);
     globalThis.gc();
     return { files: readdirSync("/dev/fd").length, ...process.memoryUsage() };
   };
