@@ -5,6 +5,7 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { cacheDir } from "../../support/paths.mjs";
 import { cleanEnv } from "../../support/run.mjs";
+import { TOOL } from "./task.mjs";
 
 const here = fileURLToPath(new URL(".", import.meta.url));
 
@@ -28,3 +29,11 @@ export const startClients = () => ({
   python: worker(join(cacheDir, "clients/bin/python"), "official.py"),
   vercel: worker(process.execPath, "worker.mjs", "./vercel.mjs"),
 });
+
+/** Whether a client got through: it had calls that it could run and answer, and then some text. */
+export function completes({ error, calls, text }) {
+  const isUsable = ({ id, name, input }) => id && name === TOOL.name && input?.city === "Paris";
+  // Node's client turns a piece that is no string into words of its own.
+  const hasText = text && !/^(undefined|null|\[object)/.test(text);
+  return Boolean(!error && calls.length > 0 && calls.every(isUsable) && hasText);
+}

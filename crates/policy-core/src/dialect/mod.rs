@@ -5,16 +5,19 @@
 mod assembly;
 mod base;
 pub(crate) mod chat;
+pub(crate) mod clients;
 mod messages;
 mod prompt;
 mod responses;
+mod stop;
 mod turn;
 
 pub(crate) use assembly::{Assembler, Event, Notes, StreamState};
 pub(crate) use base::{client_base_path, forgiving_base_path, stem};
 pub(crate) use prompt::{Prompt, Tool};
 use serde_json::Value;
-pub(crate) use turn::{Call, Stop, Turn};
+pub(crate) use stop::Stop;
+pub(crate) use turn::{Call, Turn};
 
 use crate::{
     diagnose::Problem,

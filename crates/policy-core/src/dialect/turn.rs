@@ -2,17 +2,8 @@
 
 use serde_json::Value;
 
+use super::Stop;
 use crate::json::{Fields, parse_reply};
-
-/// Why the model stopped.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Stop {
-    Done,
-    Cap,
-    Refused,
-    /// The server broke the generation off.
-    Aborted,
-}
 
 #[derive(Clone)]
 pub(crate) struct Call {
@@ -42,6 +33,8 @@ pub(crate) struct Turn {
     /// With any `<think>` blocks still in it.
     pub text: String,
     pub reasoned: bool,
+    /// The reasoning, where it came as text in a field of its own.
+    pub reasoning: String,
     pub refused: bool,
     pub calls: Vec<Call>,
     pub stop: Option<Stop>,
@@ -58,10 +51,13 @@ impl Turn {
     /// A turn with what every API has at the top of a reply: the model's name and the tokens used.
     pub(super) fn of_envelope(reply: &Value) -> Self {
         let tokens = |field: &str| reply["usage"][field].as_u64();
+        let none_at_all = tokens("total_tokens").filter(|&total| total == 0);
         Self {
             model: reply.text("model").trim().to_owned(),
             input_tokens: tokens("prompt_tokens").or(tokens("input_tokens")),
-            output_tokens: tokens("completion_tokens").or(tokens("output_tokens")),
+            output_tokens: tokens("completion_tokens")
+                .or(tokens("output_tokens"))
+                .or(none_at_all),
             ..Self::default()
         }
     }
@@ -75,7 +71,8 @@ impl Turn {
                     .text
                     .push_str(part.as_str().unwrap_or(part.text("text"))),
                 "thinking" | "redacted_thinking" | "reasoning" | "reasoning_text" => {
-                    self.reasoned = true
+                    self.reasoned = true;
+                    self.reasoning.push_str(part.text("thinking"));
                 }
                 "refusal" => self.refused = true,
                 _ => {}

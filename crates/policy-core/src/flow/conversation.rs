@@ -83,6 +83,9 @@ impl Conversation {
 
     /// The second request differs from the first only by the turns handed back, so they are what was refused.
     fn as_agents(&self, problem: Problem) -> Problem {
+        if self.step == StepName::ToolResult && problem.is_because(Detail::FieldRejected) {
+            return problem.becomes(Cause::ToolResultFailed, Detail::ToolResultRefused);
+        }
         match (self.step, problem.cause) {
             (StepName::ToolCall, Cause::RequestRejected) => {
                 problem.or_because(Detail::AgentRequestRefused)

@@ -48,7 +48,12 @@ pub(super) fn error_in(json: &Value) -> Option<Trouble> {
 }
 
 fn tells_of_error(json: &Value) -> bool {
-    is_filled(&json["error"])
+    // MiniMax has this code in every reply, and 0 in a good one.
+    let has_failed = json["base_resp"]["status_code"]
+        .as_u64()
+        .is_some_and(|code| code != 0);
+    has_failed
+        || is_filled(&json["error"])
         || is_filled(&json["x_groq"]["error"])
         || json.text("type") == "error"
         || json.text("object") == "error"
@@ -60,7 +65,25 @@ fn is_filled(error: &Value) -> bool {
         |value: &Value| is_filled(value) || value.as_f64().is_some_and(|code| code != 0.0);
     match error {
         Value::Object(fields) => fields.values().any(says_something),
+        Value::Array(errors) => errors.iter().any(says_something),
         Value::String(text) => !text.trim().is_empty(),
         _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn an_error_counts_only_if_it_says_something() {
+        let is_error = |error: &Value| error_in(&json!({ "error": error })).is_some();
+        let blank = json!([null, false, " ", {}, [], { "message": "", "code": 0, "details": [], "inner": { "type": null } }]);
+        assert!(!blank.as_array().unwrap().iter().any(is_error));
+        let told =
+            json!(["no", ["no"], { "message": "", "code": 502 }, { "inner": { "type": "t" } }]);
+        assert!(told.as_array().unwrap().iter().all(is_error));
     }
 }

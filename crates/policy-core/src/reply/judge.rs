@@ -1,9 +1,9 @@
 //! Whether a model's turn is the answer that was asked for.
 
-use super::{Response, visible::Visible};
+use super::{Response, garbage::garbling, model_name::is_same_model, visible::Visible};
 use crate::{
-    diagnose::{Cause, Defect, Detail, Notice, Problem, Severity, Warning},
-    dialect::{Api, Call, Stop, Turn},
+    diagnose::{Cause, Defect, Detail, Notice, Problem, Warning},
+    dialect::{Api, Call, Stop, Turn, clients::Finding},
     json::Fields,
 };
 
@@ -11,16 +11,6 @@ pub(crate) const TOOL_NAME: &str = "get_weather";
 pub(crate) const TOOL_ARGUMENT: &str = "city";
 /// The part of the tool's result that an answer should repeat.
 pub(crate) const TOOL_RESULT_VALUE: &str = "17";
-
-/// What shows in the output when a chat template or its stop tokens do not fit the model.
-const TEMPLATE_TOKENS: [&str; 6] = [
-    "<|",
-    "<｜",
-    "[INST]",
-    "</s>",
-    "<start_of_turn>",
-    "<end_of_turn>",
-];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Wanted {
@@ -51,31 +41,24 @@ pub(crate) struct Expectation {
 }
 
 impl Expectation {
-    /// Whether the defect fails any probe, so that reading on is of no use.
-    pub(super) fn ends_at(&self, defect: Defect) -> bool {
-        defect.severity() == Severity::Fails && self.fails_on(defect)
-    }
-
-    fn fails_on(&self, defect: Defect) -> bool {
-        let counts = self.strict || defect.severity() == Severity::Fails;
-        counts && !self.tolerated.contains(&defect)
-    }
-
     /// Judges a whole turn, and the defects of the stream that brought it.
-    pub(super) fn judge(&self, turn: Turn, defects: &[Defect]) -> Response {
+    pub(super) fn judge(&self, turn: Turn, findings: &[Finding]) -> Response {
         let visible = Visible::of(&turn.text);
-        let failing = defects
-            .iter()
-            .copied()
-            .find(|defect| self.fails_on(*defect));
-        let problem = self
-            .fault_of(&turn, &visible)
-            .or(failing.map(Problem::from));
+        let findings = self.relevant(findings);
+        let failing = self.failing(&findings).map(Problem::from);
+        let problem = self.fault_of(&turn, &visible).or(failing);
 
-        let others = defects
-            .iter()
-            .filter(|defect| !problem.is_some_and(|found| found.is_because(**defect)));
-        let mut warnings: Vec<Warning> = others.copied().map(Warning::from).collect();
+        let is_the_reason =
+            |defect: &Defect| problem.is_some_and(|found| found.is_because(*defect));
+        let defects = findings.iter().map(|found| found.defect);
+        let mut warnings: Vec<Warning> = defects
+            .filter(|defect| !is_the_reason(defect))
+            .map(Warning::from)
+            .collect();
+        // A reply that the cap cut short is asked for again, and what it lacks is no defect.
+        if problem.is_some_and(|found| found.cause == Cause::ReasoningExhausted) {
+            warnings.clear();
+        }
         if problem.is_none() {
             warnings.extend(self.notices(&turn, &visible).map(Warning::from));
         }
@@ -114,17 +97,11 @@ impl Expectation {
 
     fn lack_of_answer(&self, turn: &Turn, visible: &Visible) -> Option<Problem> {
         let has_text = !visible.text.is_empty();
-        let is_any_call =
-            |call: &Call| self.any_tool && !call.name.is_empty() && call.arguments.is_object();
-        let has_call = turn
-            .calls
-            .iter()
-            .any(|call| is_the_call(call) || is_any_call(call));
-        if self.wanted == Wanted::UseOfResult && turn.calls.iter().any(asks_about_paris) {
+        if self.wanted == Wanted::UseOfResult && repeats_call(turn, visible) {
             return Some(Problem::new(Cause::ToolResultFailed, Detail::CallRepeated));
         }
         let is_given = if self.wanted == Wanted::Call {
-            has_call
+            self.has_call(turn)
         } else {
             has_text
         };
@@ -132,7 +109,7 @@ impl Expectation {
             return None;
         }
         // Prose in place of a call shows what the model does; more tokens would not change it.
-        let is_prose = has_text && turn.calls.is_empty();
+        let is_prose = (has_text || is_call_text(&turn.reasoning)) && turn.calls.is_empty();
         if !is_prose && self.ran_to_cap(turn, visible) {
             return Some(Cause::ReasoningExhausted.into());
         }
@@ -143,6 +120,16 @@ impl Expectation {
             }
             Wanted::Pong | Wanted::Anything => Problem::new(Cause::EmptyAnswer, Detail::NoText),
         })
+    }
+
+    /// An agent runs every call of a turn, and none of a turn that the cap has cut.
+    fn has_call(&self, turn: &Turn) -> bool {
+        let is_cut =
+            turn.stop == Some(Stop::Cap) && turn.output_tokens.is_none_or(|used| used >= self.cap);
+        let can_run = |call: &Call| !call.name.is_empty() && call.arguments.is_object();
+        let suits_agent = !is_cut && turn.calls.iter().all(can_run);
+        let is_wanted = |call: &Call| is_the_call(call) || (self.any_tool && can_run(call));
+        turn.calls.iter().any(is_wanted) && (suits_agent || !self.strict)
     }
 
     fn ran_to_cap(&self, turn: &Turn, visible: &Visible) -> bool {
@@ -186,52 +173,50 @@ fn is_the_call(call: &Call) -> bool {
     call.name == TOOL_NAME && !call.arguments.text(TOOL_ARGUMENT).trim().is_empty()
 }
 
-fn asks_about_paris(call: &Call) -> bool {
-    is_the_call(call)
-        && call
-            .arguments
+/// A call about another city is a model's own idea, and shows nothing of the server.
+fn repeats_call(turn: &Turn, visible: &Visible) -> bool {
+    let is_about_paris = |call: &Call| {
+        call.arguments
             .text(TOOL_ARGUMENT)
             .to_lowercase()
             .contains("paris")
+    };
+    let as_text = is_call_text(&visible.text) && !visible.text.contains(TOOL_RESULT_VALUE);
+    as_text
+        || turn
+            .calls
+            .iter()
+            .any(|call| is_the_call(call) && is_about_paris(call))
 }
 
 fn why_no_call(turn: &Turn, visible: &Visible) -> Detail {
+    let text = &visible.text;
+    let looks_like_code = text.contains(TOOL_NAME) && text.contains(['{', '(', '<']);
+    let is_bare_arguments = text.contains(&format!("{{\"{TOOL_ARGUMENT}\":"));
     if !turn.calls.is_empty() {
         Detail::BadCall
-    } else if visible.text.contains(TOOL_NAME) && visible.text.contains(['{', '(', '<']) {
+    } else if looks_like_code
+        || is_bare_arguments
+        || is_call_text(&turn.text)
+        || is_call_text(&turn.reasoning)
+    {
         Detail::CallAsText
     } else {
         Detail::NoCall
     }
 }
 
-/// What is wrong with output that ran to the cap, if it is garbage.
-fn garbling(turn: &Turn, visible: &Visible) -> Option<Detail> {
-    if TEMPLATE_TOKENS
-        .iter()
-        .any(|token| visible.text.contains(token))
-    {
-        return Some(Detail::TemplateTokens);
-    }
-    let is_only_signs = !visible.text.is_empty() && !visible.text.contains(char::is_alphanumeric);
-    (is_only_signs && turn.calls.is_empty()).then_some(Detail::Garbage)
-}
-
-/// The requested name, alone or with a date or tag after it; `gpt-4o-mini` is not `gpt-4o`.
-fn is_same_model(asked: &str, named: &str) -> bool {
-    let Some((name, suffix)) = named.split_at_checked(asked.len()) else {
-        return false;
-    };
-    let is_date = |date: &str| {
-        let groups: Vec<usize> = date.split('-').map(str::len).collect();
-        date.bytes()
-            .all(|byte| byte.is_ascii_digit() || byte == b'-')
-            && matches!(groups[..], [3 | 4 | 6 | 8] | [4, 2, 2] | [2, 2 | 4])
-    };
-    let suffix_fits = match suffix.split_at_checked(1) {
-        Some((":" | "@", tag)) => !tag.is_empty(),
-        Some(("-", date)) => date == "latest" || is_date(date),
-        _ => suffix.is_empty(),
-    };
-    name.eq_ignore_ascii_case(asked) && suffix_fits
+/// Whether the text holds a call of the tool in some model family's own markup.
+fn is_call_text(text: &str) -> bool {
+    const MARKS: [&str; 8] = [
+        "tool_call>",
+        "<|tool_call",
+        "tool▁call",
+        "[TOOL_CALLS]",
+        "<function=",
+        "<|python_tag|>",
+        "to=functions.",
+        "invoke name=",
+    ];
+    text.contains(TOOL_NAME) && MARKS.iter().any(|mark| text.contains(mark))
 }

@@ -1,9 +1,13 @@
 //! Reading one response, within limits, and judging it. The status decides first; the body only refines.
 
 mod error;
+mod garbage;
 mod judge;
+mod model_name;
 mod reader;
+mod sse;
 mod stream;
+mod tolerance;
 mod visible;
 
 pub(crate) use judge::{Expectation, TOOL_ARGUMENT, TOOL_NAME, TOOL_RESULT_VALUE, Wanted};

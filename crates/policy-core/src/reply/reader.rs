@@ -10,7 +10,10 @@ use super::{
 };
 use crate::{
     diagnose::{Cause, Defect, Detail, Evidence, Failure, Fault, Problem, rules},
-    dialect::StreamState,
+    dialect::{
+        StreamState,
+        clients::{EVERYONE, Finding, NODE, VERCEL},
+    },
     http::Head,
     input::bounded_tree,
     json::parse_reply,
@@ -18,6 +21,8 @@ use crate::{
 
 /// How long to go on reading once the outcome is all but known.
 const PATIENCE_MS: u64 = 1000;
+/// How long a strict check waits for the body to end after the answer has.
+const STRICT_PATIENCE_MS: u64 = 3000;
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(Clone)]
@@ -36,6 +41,7 @@ pub(crate) struct Reader {
     head: Head,
     body: Body,
     bytes: usize,
+    has_byte_order_mark: bool,
     first_token_ms: Option<u64>,
     /// Since when the outcome has been all but known.
     settled_at: Option<u64>,
@@ -49,14 +55,20 @@ impl Reader {
             head,
             body: Body::Blank,
             bytes: 0,
+            has_byte_order_mark: false,
             first_token_ms: None,
         }
     }
 
     /// When to stop waiting for an error's body, or for the `[DONE]` after a finished answer.
     pub fn patience(&self) -> Option<u64> {
-        self.settled_at
-            .map(|since| since.saturating_add(PATIENCE_MS))
+        let is_strict = matches!(&self.body, Body::Stream(stream) if stream.expectation.strict);
+        let patience = if is_strict {
+            STRICT_PATIENCE_MS
+        } else {
+            PATIENCE_MS
+        };
+        self.settled_at.map(|since| since.saturating_add(patience))
     }
 
     /// Takes more of the body, and gives the response once no more is needed.
@@ -79,7 +91,7 @@ impl Reader {
                 if stream.is_over() {
                     return Some(self.finish(None, now));
                 }
-                let is_answered = stream.state == StreamState::Stopped && stream.notes.has_answer;
+                let is_answered = stream.is_answered();
                 let is_news = stream.notes.pieces > pieces_before;
                 self.settled_at =
                     is_answered.then(|| self.settled_at.filter(|_| !is_news).unwrap_or(now));
@@ -101,6 +113,17 @@ impl Reader {
     /// Judges what has come, now that nothing more will.
     pub fn finish(&mut self, fault: Option<Fault>, now: u64) -> Response {
         let broken = fault.map(|fault| Trouble::untold(Failure::from(fault)));
+        // A timeout before the patience is spent is the attempt's own, and no sign of a stream left open.
+        let is_unended = match fault {
+            Some(Fault::Timeout) => self.patience().is_some_and(|until| now >= until),
+            other => other.is_some(),
+        };
+        if let Body::Stream(stream) = &mut self.body
+            && stream.expectation.strict
+            && is_unended
+        {
+            stream.notes.defect(Defect::StreamNotEnded, NODE | VERCEL);
+        }
         let result = match std::mem::replace(&mut self.body, Body::Blank) {
             Body::Stream(stream) => self.finish_stream(*stream, broken, now),
             Body::Document(bytes) => self.finish_document(&bytes, broken),
@@ -134,6 +157,7 @@ impl Reader {
         let is_padding = |byte: &&u8| byte.is_ascii_whitespace() || BOM.contains(byte);
         let (padding, rest) = bytes.split_at(bytes.iter().take_while(is_padding).count());
         self.bytes = (self.bytes + padding.len()).min(self.limit() + 1);
+        self.has_byte_order_mark |= padding.contains(&BOM[0]);
         let Some(first) = rest.first().filter(|_| self.bytes <= self.limit()) else {
             return rest;
         };
@@ -141,7 +165,11 @@ impl Reader {
         let is_stream = self.head.is_success() && b":deir".contains(first);
         self.body = match &self.reading {
             Reading::Turn(expectation) if is_stream => {
-                Body::Stream(Box::new(Stream::new(expectation.clone())))
+                let mut stream = Stream::new(expectation.clone());
+                if self.has_byte_order_mark {
+                    stream.note_byte_order_mark();
+                }
+                Body::Stream(Box::new(stream))
             }
             _ => Body::Document(Vec::new()),
         };
@@ -266,5 +294,9 @@ fn judge_document(expectation: &Expectation, json: &Value) -> Result<Response, T
     if expectation.ends_at(Defect::NotStreamed) {
         return Err(Trouble::untold(Defect::NotStreamed));
     }
-    Ok(expectation.judge(turn, &[Defect::NotStreamed]))
+    let finding = Finding {
+        defect: Defect::NotStreamed,
+        breaks: EVERYONE,
+    };
+    Ok(expectation.judge(turn, &[finding]))
 }

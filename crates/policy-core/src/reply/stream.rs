@@ -1,83 +1,100 @@
-//! Server-sent events, from bytes to the API's assembler.
+//! A streamed reply, from its bytes to the API's assembler.
 
-use std::num::NonZeroUsize;
-
-use sse_core::{MessageEvent, SseDecoder, SseEvent};
+use serde_json::Value;
 
 use super::{
-    MAX_DOCUMENT_BYTES, Response,
+    Response,
     error::{Trouble, error_in},
     judge::Expectation,
+    sse::{Block, Decoder},
 };
 use crate::{
     diagnose::{Cause, Defect, Evidence},
-    dialect::{Assembler, Event, Notes, StreamState},
+    dialect::{
+        Assembler, Event, Notes, StreamState,
+        clients::{EVERYONE, OFFICIAL, VERCEL},
+    },
     json::parse_reply,
 };
 
-/// Some llama.cpp builds send errors in a field of this name, which a conforming decoder drops.
-const ERROR_FIELD: &[u8] = b"error:";
-const MAX_EVENT: NonZeroUsize = NonZeroUsize::new(MAX_DOCUMENT_BYTES).unwrap();
+const DONE: &str = "[DONE]";
 
 #[derive(Clone)]
 pub(super) struct Stream {
-    expectation: Expectation,
-    decoder: SseDecoder,
+    pub expectation: Expectation,
+    decoder: Decoder,
     assembler: Box<dyn Assembler>,
     pub notes: Notes,
     pub state: StreamState,
     /// What ended the stream before it was closed.
     pub trouble: Option<Trouble>,
     pub has_events: bool,
-    /// How much of `ERROR_FIELD` the current line starts with; `None` once it differs.
-    matched: Option<usize>,
 }
 
 impl Stream {
     pub fn new(expectation: Expectation) -> Self {
         Self {
-            decoder: SseDecoder::with_limit(MAX_EVENT),
+            decoder: Decoder::default(),
             assembler: expectation.api.dialect().assembler(),
             expectation,
             notes: Notes::default(),
             state: StreamState::Open,
             trouble: None,
             has_events: false,
-            matched: Some(0),
         }
     }
 
+    pub fn note_byte_order_mark(&mut self) {
+        self.notes.defect(
+            Defect::EventFraming,
+            self.assembler.framing().byte_order_mark,
+        );
+    }
+
+    /// Clients read on to the end of the body, so a strict check does too.
     pub fn is_over(&self) -> bool {
-        self.state == StreamState::Closed || self.trouble.is_some()
+        self.trouble.is_some() || (self.state == StreamState::Closed && !self.expectation.strict)
+    }
+
+    /// Whether all that can still come is the end of the stream.
+    pub fn is_answered(&self) -> bool {
+        self.state == StreamState::Closed
+            || (self.state == StreamState::Stopped && self.notes.has_answer)
     }
 
     /// Reads up to the event that ends the stream, and says how many bytes that took.
     pub fn push(&mut self, bytes: &[u8]) -> usize {
-        let mut done = 0;
-        while done < bytes.len() && !self.is_over() {
-            let error_field = self.find_error_field(&bytes[done..]);
-            let end = error_field.map_or(bytes.len(), |length| done + length);
-            done += self.decode(&bytes[done..end]);
-            if error_field.is_some() {
-                self.decode(b"\nevent:error\ndata:");
+        let mut rest = bytes;
+        while !self.is_over()
+            && let Some(decoded) = self.decoder.next(&mut rest)
+        {
+            match decoded {
+                Ok(block) => self.read(&block),
+                Err(_) => self.trouble = Some(Trouble::untold(Cause::ResponseTooLarge)),
             }
         }
-        done
+        bytes.len() - rest.len()
     }
 
     /// Reads a last event that lacks its blank line. One that was cut off is no sign of a bad stream.
     pub fn flush(&mut self) {
-        if self.is_over() {
+        let Some(block) = self.decoder.finish().filter(|_| !self.is_over()) else {
+            return;
+        };
+        let Some(data) = block.data.as_deref() else {
+            return;
+        };
+        self.has_events = true;
+        if block.name != "error" && data != DONE && parse_reply(data).is_err() {
             return;
         }
-        if let Some(Ok(SseEvent::Message(event))) = self.decoder.next(&mut &b"\n\n"[..]) {
-            self.has_events = true;
-            let is_cut = event.event != "error"
-                && event.data != "[DONE]"
-                && parse_reply(&event.data).is_err();
-            if !is_cut {
-                self.read(&event);
-            }
+        let was_open = self.state == StreamState::Open;
+        self.read(&block);
+        if was_open && data != DONE {
+            self.notes.defect(
+                Defect::EventFraming,
+                self.assembler.framing().unfinished_ending,
+            );
         }
     }
 
@@ -93,94 +110,85 @@ impl Stream {
             .dialect()
             .read(&reply)
             .map_err(Trouble::untold)?;
-        Ok(self.expectation.judge(turn, &self.notes.defects))
+        Ok(self.expectation.judge(turn, &self.notes.findings))
     }
 
-    /// The offset just past the next line's leading `error:`.
-    fn find_error_field(&mut self, bytes: &[u8]) -> Option<usize> {
-        let mut at = 0;
-        loop {
-            if self.matched.is_none() {
-                at += memchr::memchr2(b'\n', b'\r', &bytes[at..])?;
-            }
-            let byte = *bytes.get(at)?;
-            at += 1;
-            self.matched = if byte == b'\n' || byte == b'\r' {
-                Some(0)
+    fn read(&mut self, block: &Block) {
+        let Some(data) = block.data.as_deref() else {
+            let framing = self.assembler.framing();
+            let breaks = if block.name.is_empty() {
+                framing.setting_alone
             } else {
-                self.matched
-                    .filter(|&matched| ERROR_FIELD[matched] == byte)
-                    .map(|matched| matched + 1)
+                framing.name_alone
             };
-            if self.matched == Some(ERROR_FIELD.len()) {
-                self.matched = None;
-                return Some(at);
-            }
-        }
-    }
-
-    fn decode(&mut self, bytes: &[u8]) -> usize {
-        let mut rest = bytes;
-        while !self.is_over()
-            && let Some(decoded) = self.decoder.next(&mut rest)
-        {
-            match decoded {
-                Ok(SseEvent::Message(event)) => self.read(&event),
-                Ok(SseEvent::Retry(_)) => {}
-                Err(_) => self.trouble = Some(Trouble::untold(Cause::ResponseTooLarge)),
-            }
-        }
-        if self.is_over() {
-            bytes.len() - rest.len()
-        } else {
-            bytes.len()
-        }
-    }
-
-    fn read(&mut self, event: &MessageEvent) {
+            return self.notes.defect(Defect::EventFraming, breaks);
+        };
         self.has_events = true;
-        let trouble = self.assemble(event.event.trim(), event.data.trim()).err();
+        let trouble = self.read_data(&block.name, data.trim()).err();
         self.trouble = trouble.or_else(|| self.fatal_defect());
     }
 
-    fn assemble(&mut self, name: &str, data: &str) -> Result<(), Trouble> {
+    fn read_data(&mut self, name: &str, data: &str) -> Result<(), Trouble> {
         if name == "error" {
             return Err(Trouble::told(
                 Evidence::of_text(data),
                 Cause::InvalidResponse,
             ));
         }
-        if data.is_empty() || name == "ping" {
-            return Ok(());
-        }
-        if data == "[DONE]" {
-            if !self.assembler.closes_at_done() {
+        if data == DONE {
+            if self.state != StreamState::Closed && !self.assembler.closes_at_done() {
                 return Err(Trouble::untold(Cause::ResponseTruncated));
             }
             self.state = StreamState::Closed;
             return Ok(());
         }
-        let Some(json) = parse_reply(data).ok().filter(|json| json.is_object()) else {
-            self.notes.defect(Defect::EventNotJson);
+        let Some(json) = parse_reply(data).ok().filter(Value::is_object) else {
+            self.note_other_data(name, data);
             return Ok(());
         };
         if let Some(trouble) = error_in(&json) {
             return Err(trouble);
         }
-        let event = Event {
+        self.assemble(&Event {
             name,
             json: &json,
             bytes: data.len(),
-        };
-        self.state = self.assembler.event(&event, &mut self.notes);
+        });
         if self.notes.is_too_large() {
             return Err(Trouble::untold(Cause::ResponseTooLarge));
         }
         Ok(())
     }
 
+    /// Notes data that is no JSON object.
+    fn note_other_data(&mut self, name: &str, data: &str) {
+        if self.state == StreamState::Closed {
+            self.notes.defect(Defect::EventFraming, VERCEL);
+        } else if data.is_empty() || name == "ping" {
+            self.notes
+                .defect(Defect::EventFraming, self.assembler.framing().filler);
+        } else {
+            self.notes.defect(Defect::EventNotJson, EVERYONE);
+        }
+    }
+
+    fn assemble(&mut self, event: &Event) {
+        if self.state == StreamState::Closed {
+            return self.assembler.trailing_event(event, &mut self.notes);
+        }
+        // OpenAI's clients raise an `error` that is an object, even one that says nothing.
+        if event.json["error"].is_object() && event.json["choices"].is_array() {
+            self.notes.defect(Defect::BlankError, OFFICIAL);
+        }
+        self.state = self.assembler.event(event, &mut self.notes);
+        // Vercel's SDK waits for a line feed after the last carriage return, and so loses the closing event.
+        if self.state == StreamState::Closed && self.decoder.has_bare_return {
+            self.notes.defect(Defect::EventFraming, VERCEL);
+        }
+    }
+
     fn fatal_defect(&self) -> Option<Trouble> {
-        let mut defects = self.notes.defects.iter().copied();
+        let mut defects = self.notes.findings.iter().map(|found| found.defect);
         defects
             .find(|defect| self.expectation.ends_at(*defect))
             .map(Trouble::untold)

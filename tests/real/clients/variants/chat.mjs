@@ -202,6 +202,9 @@ export default {
   "chunk's created has a fraction": set(has("choices"), { created: 1.5 }),
   "chunk's logprobs are null": set(isChoice, { logprobs: null }),
   "chunk's error is null": set(has("choices"), { error: null }),
+  "chunk's error is blank": set(has("choices"), { error: { message: "", code: null } }),
+  "no role and no object": all(drop("role"), drop("object")),
+  "no object and no finish reason": all(drop("object"), drop("finish_reason")),
   "usage is null until the end": set((found) => found.choices && !found.usage, { usage: null }),
   "usage in every chunk": set(has("choices"), {
     usage: { prompt_tokens: 9, completion_tokens: 1, total_tokens: 10 },

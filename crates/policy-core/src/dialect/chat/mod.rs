@@ -1,6 +1,8 @@
 //! OpenAI chat completions.
 
+mod calls;
 mod feature;
+mod reasoning;
 mod stream;
 
 pub use feature::Feature;
@@ -81,15 +83,17 @@ impl Dialect for Chat {
         // No choice at all is OpenRouter's form of an upstream failure.
         let choice = choices.first().ok_or(Cause::ProviderBusy)?;
         let message = &choice["message"];
-        let stop = stop_of(choice.text("finish_reason"));
+        let stop = Stop::of(choice.text("finish_reason"));
         if !message.is_object() && matches!(stop, None | Some(Stop::Done)) {
             return Err(not_chat);
         }
-        let has_reasoning = REASONING_FIELDS
+        let reasoning: String = REASONING_FIELDS
             .iter()
-            .any(|field| !message.text(field).is_empty());
+            .map(|field| message.text(field))
+            .collect();
         let mut turn = Turn {
-            reasoned: has_reasoning || !message.list("reasoning_details").is_empty(),
+            reasoned: !reasoning.is_empty() || !message.list("reasoning_details").is_empty(),
+            reasoning,
             refused: !message.text("refusal").trim().is_empty(),
             calls: message.list("tool_calls").iter().map(read_call).collect(),
             stop,
@@ -126,16 +130,4 @@ fn read_call(call: &Value) -> Call {
         function.text("name"),
         &function["arguments"],
     )
-}
-
-fn stop_of(finish_reason: &str) -> Option<Stop> {
-    // Gemini puts the filter's name after a colon.
-    let word = finish_reason.split(':').next().unwrap_or_default();
-    Some(match word.trim().to_ascii_lowercase().as_str() {
-        "" => return None,
-        "length" => Stop::Cap,
-        "content_filter" | "sensitive" | "safety" => Stop::Refused,
-        "error" | "abort" | "network_error" | "insufficient_system_resource" => Stop::Aborted,
-        _ => Stop::Done,
-    })
 }

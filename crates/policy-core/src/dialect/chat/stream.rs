@@ -1,50 +1,57 @@
 //! A chat stream: chunks with deltas of one message.
 
-use std::collections::BTreeMap;
-
 use serde_json::{Value, json};
 
-use super::{REASONING_FIELDS, stop_of};
+use super::{calls::Calls, reasoning};
 use crate::{
     diagnose::Defect,
-    dialect::{Api, Assembler, Event, Notes, Stop, StreamState, Turn},
+    dialect::{
+        Api, Assembler, Event, Notes, Stop, StreamState, Turn,
+        assembly::is_absent_or,
+        clients::{EVERYONE, Framing, NOBODY, NODE, OFFICIAL, PYTHON, VERCEL},
+    },
     json::Fields,
 };
+
+/// Python's client passes over anything whose `object` is not this.
+const CHUNK: &str = "chat.completion.chunk";
 
 #[derive(Clone, Default)]
 pub(super) struct Assembly {
     model: Value,
     usage: Value,
     message: Value,
-    reasoning_details: Vec<Value>,
-    calls: BTreeMap<u64, Value>,
+    calls: Calls,
+    has_role: bool,
+    /// Why the model stopped; empty while it goes on.
     finish_reason: String,
+    has_had_finish_reason: bool,
+    /// The last finish reason that was not null, even an empty one, which is what Vercel's SDK goes by.
+    last_word: String,
 }
 
 impl Assembler for Assembly {
-    /// Chunks may lack a choice or a delta: Azure's filter results and the usage chunk do.
     fn event(&mut self, event: &Event, notes: &mut Notes) -> StreamState {
         let chunk = event.json;
-        if Api::of_reply(chunk).is_some_and(|api| api != Api::Chat) {
-            notes.defect(Defect::EventOrder);
-        }
+        check_envelope(chunk, notes);
         if self.model.is_null() && !chunk.text("model").trim().is_empty() {
             self.model = chunk["model"].clone();
         }
         if chunk["usage"].is_object() {
             self.usage = chunk["usage"].clone();
         }
-        let choice = &chunk["choices"][0];
-        let pieces_before = notes.pieces;
-        self.read_delta(event, &choice["delta"], notes);
-
-        let stop = stop_of(&self.finish_reason);
-        let finish_reason = choice.text("finish_reason");
-        // Open WebUI puts `stop` on reasoning chunks; more content shows that it was not the end.
-        let went_on = stop == Some(Stop::Done) && notes.pieces > pieces_before;
-        let is_final = matches!(stop, Some(Stop::Refused | Stop::Aborted));
-        if !is_final && (went_on || !finish_reason.is_empty()) {
-            self.finish_reason = finish_reason.to_owned();
+        // Azure's first chunk and the one with the usage have no choice.
+        if let Some(choice) = chunk.list("choices").first() {
+            check_choice(chunk, choice, notes);
+            let pieces_before = notes.pieces;
+            self.read_delta(event, &choice["delta"], notes);
+            // Open WebUI puts `stop` on reasoning chunks; more content shows that it was not the end.
+            if notes.pieces > pieces_before && Stop::of(&self.finish_reason) == Some(Stop::Done) {
+                self.finish_reason.clear();
+            }
+            if let Some(word) = choice["finish_reason"].as_str() {
+                self.read_finish_reason(word);
+            }
         }
         if self.finish_reason.is_empty() {
             StreamState::Open
@@ -53,77 +60,209 @@ impl Assembler for Assembly {
         }
     }
 
+    fn trailing_event(&self, event: &Event, notes: &mut Notes) {
+        notes.require(
+            event.json["choices"].is_array(),
+            Defect::UnknownEvent,
+            VERCEL,
+        );
+    }
+
+    fn framing(&self) -> Framing {
+        Framing {
+            byte_order_mark: NOBODY,
+            unfinished_ending: NODE | VERCEL,
+            name_alone: OFFICIAL,
+            setting_alone: PYTHON,
+            filler: EVERYONE,
+        }
+    }
+
     fn closes_at_done(&self) -> bool {
         true
     }
 
     fn finish(&mut self, notes: &mut Notes) -> Value {
+        notes.require(self.has_role, Defect::RoleMissing, NODE);
+        notes.require(
+            self.has_had_finish_reason,
+            Defect::FinishReasonMissing,
+            NODE | VERCEL,
+        );
+        if self.has_had_finish_reason && !self.calls.is_empty() {
+            let runs_call = matches!(
+                self.last_word.as_str(),
+                "tool_calls" | "function_call" | "stop"
+            );
+            notes.require(runs_call, Defect::CallFinishReason, VERCEL);
+        }
+
         let Self {
             model,
             usage,
             mut message,
-            reasoning_details,
             calls,
             finish_reason,
+            ..
         } = std::mem::take(self);
-        if !calls.keys().copied().eq(0..calls.len() as u64) {
-            notes.defect(Defect::CallIndex);
-        }
         message["role"] = "assistant".into();
         if !calls.is_empty() {
-            message["tool_calls"] = calls.into_values().collect();
+            message["tool_calls"] = calls.finish(notes);
         }
-        if !reasoning_details.is_empty() {
-            message["reasoning_details"] = reasoning_details.into();
-        }
-        json!({ "model": model, "usage": usage, "choices": [{ "message": message, "finish_reason": finish_reason }] })
+        let choice = json!({ "message": message, "finish_reason": finish_reason });
+        json!({ "model": model, "usage": usage, "choices": [choice] })
     }
 }
 
 impl Assembly {
     fn read_delta(&mut self, event: &Event, delta: &Value, notes: &mut Notes) {
+        let role = delta.text("role");
+        self.has_role |= !role.is_empty();
+        notes.require(
+            matches!(role, "" | "assistant"),
+            Defect::RoleMissing,
+            NODE | VERCEL,
+        );
+
         let mut content = Turn::default();
         content.read_content(delta);
+        let is_readable = delta["content"].is_string() || content.text.is_empty();
+        notes.require(is_readable, Defect::ContentAsParts, OFFICIAL);
         notes.answer(&mut self.message["content"], &content.text);
-        for field in REASONING_FIELDS.into_iter().chain(["refusal"]) {
-            if !delta.text(field).is_empty() {
-                notes.append(&mut self.message[field], delta.text(field));
+        if !delta.text("refusal").is_empty() {
+            notes.append(&mut self.message["refusal"], delta.text("refusal"));
+        }
+        reasoning::add(&mut self.message, event, delta, notes);
+
+        let pieces = delta.list("tool_calls");
+        if !pieces.is_empty() {
+            notes.keep(event);
+        }
+        for (position, piece) in pieces.iter().enumerate() {
+            if !notes.is_too_large() {
+                self.calls.add(position, piece, notes);
             }
         }
-        if !delta.list("reasoning_details").is_empty() {
-            notes.pieces += 1;
-            notes.keep(event);
-            self.reasoning_details
-                .extend_from_slice(delta.list("reasoning_details"));
-        }
-        for (position, piece) in (0..).zip(delta.list("tool_calls")) {
-            if !piece["index"].is_u64() {
-                notes.defect(Defect::CallIndex);
-            }
-            notes.keep(event);
-            let call = self
-                .calls
-                .entry(piece["index"].as_u64().unwrap_or(position))
-                .or_default();
-            add_call_piece(call, piece, notes);
+    }
+
+    fn read_finish_reason(&mut self, word: &str) {
+        word.clone_into(&mut self.last_word);
+        let is_final = matches!(
+            Stop::of(&self.finish_reason),
+            Some(Stop::Refused | Stop::Aborted)
+        );
+        if !word.is_empty() && !is_final {
+            self.has_had_finish_reason = true;
+            word.clone_into(&mut self.finish_reason);
         }
     }
 }
 
-fn add_call_piece(call: &mut Value, piece: &Value, notes: &mut Notes) {
-    notes.pieces += 1;
-    notes.has_answer = true;
-    call["type"] = "function".into();
-    // Gemini's thought signature is in `extra_content`.
-    for field in ["id", "extra_content"] {
-        if call[field].is_null() && !piece[field].is_null() {
-            call[field] = piece[field].clone();
+fn check_envelope(chunk: &Value, notes: &mut Notes) {
+    if !chunk["choices"].is_array() {
+        if Api::of_reply(chunk).is_some() {
+            return notes.defect(Defect::EventOrder, EVERYONE);
         }
+        if chunk["object"] == CHUNK {
+            return notes.defect(Defect::ChunkFields, EVERYONE);
+        }
+        return notes.defect(Defect::UnknownEvent, NODE | VERCEL);
     }
-    let (function, piece) = (&mut call["function"], &piece["function"]);
-    // Some servers repeat the name in every piece.
-    if function.text("name") != piece.text("name") {
-        notes.append(&mut function["name"], piece.text("name"));
+    let has_right_types = is_absent_or(&chunk["id"], Value::is_string)
+        && is_absent_or(&chunk["model"], Value::is_string)
+        && is_absent_or(&chunk["created"], Value::is_number);
+    notes.require(has_right_types, Defect::ChunkFields, VERCEL);
+    // Vercel's SDK takes the field itself for an error, whatever it holds.
+    notes.require(chunk.get("error").is_none(), Defect::BlankError, VERCEL);
+
+    let counts = ["prompt_tokens", "completion_tokens", "total_tokens"];
+    let is_count = |field| is_absent_or(&chunk["usage"][field], Value::is_number);
+    notes.require(
+        counts.into_iter().all(is_count),
+        Defect::UsageFields,
+        VERCEL,
+    );
+}
+
+fn check_choice(chunk: &Value, choice: &Value, notes: &mut Notes) {
+    let delta = &choice["delta"];
+    let has_call = !delta.list("tool_calls").is_empty();
+    notes.require(choice["index"] == 0, Defect::ChunkFields, OFFICIAL);
+    if chunk["object"] == CHUNK {
+        notes.require(delta.is_object(), Defect::ChunkFields, PYTHON);
+    } else if has_call || !delta.text("content").is_empty() {
+        notes.defect(Defect::ChunkFields, PYTHON);
     }
-    notes.append(&mut function["arguments"], piece.text("arguments"));
+    // Node's client lets a `message` replace the one that it is building.
+    notes.require(
+        !has_call || choice["message"].is_null(),
+        Defect::ChunkFields,
+        NODE,
+    );
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dialect::assembly::assemble;
+
+    /// The message that these deltas make, and their defects.
+    fn message_of(deltas: Value) -> (Value, Vec<Defect>) {
+        let chunk = |delta: &Value, finish: Value| json!({ "object": CHUNK, "choices": [{ "index": 0, "delta": delta, "finish_reason": finish }] });
+        let mut chunks = vec![chunk(&json!({ "role": "assistant" }), Value::Null)];
+        chunks.extend(
+            deltas
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|delta| chunk(delta, Value::Null)),
+        );
+        chunks.push(chunk(&json!({}), "stop".into()));
+        let (reply, defects) = assemble(Assembly::default(), &chunks.into());
+        (reply["choices"][0]["message"].clone(), defects)
+    }
+
+    #[test]
+    fn reasoning_and_signatures_are_kept_whole() {
+        let signed = json!({ "google": { "thought_signature": "s" } });
+        let detail = |fields: Value| json!({ "reasoning_details": [fields] });
+        let (message, defects) = message_of(json!([
+            { "reasoning_content": "H", "reasoning": "" },
+            { "reasoning_content": "m." },
+            detail(json!({ "type": "reasoning.text", "index": 0, "text": "H", "format": "f" })),
+            detail(json!({ "type": "reasoning.text", "index": 0, "text": "m.", "format": "f" })),
+            detail(json!({ "type": "reasoning.text", "index": 0, "signature": "s" })),
+            detail(json!({ "type": "reasoning.encrypted", "index": 0, "data": "d" })),
+            { "tool_calls": [{ "index": 0, "id": "c", "type": "function", "function": { "name": "f" } }] },
+            { "tool_calls": [{ "index": 0, "extra_content": signed, "function": { "arguments": "{}" } }] },
+        ]));
+        let function = json!({ "name": "f", "arguments": "{}" });
+        let expected = json!({
+            "role": "assistant", "content": null, "reasoning_content": "Hm.", "reasoning": "",
+            "reasoning_details": [
+                { "type": "reasoning.text", "index": 0, "text": "Hm.", "format": "f", "signature": "s" },
+                { "type": "reasoning.encrypted", "index": 0, "data": "d" },
+            ],
+            "tool_calls": [{ "id": "c", "type": "function", "extra_content": signed, "function": function }],
+        });
+        assert_eq!((message, defects), (expected, vec![]));
+    }
+
+    #[test]
+    fn a_defective_call_is_mended_for_the_second_turn() {
+        let (message, defects) = message_of(json!([
+            { "tool_calls": [{ "function": { "name": "f" } }] },
+            { "tool_calls": [{ "function": { "name": "f", "arguments": { "a": 1 } } }] },
+        ]));
+        let function = json!({ "name": "f", "arguments": r#"{"a":1}"# });
+        assert_eq!(
+            message["tool_calls"],
+            json!([{ "id": "call_0", "type": "function", "function": function }])
+        );
+        use Defect::*;
+        assert_eq!(
+            defects,
+            [CallIndex, CallName, ArgumentsType, CallType, CallId]
+        );
+    }
 }

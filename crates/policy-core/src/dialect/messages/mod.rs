@@ -1,5 +1,6 @@
 //! Anthropic Messages.
 
+mod block;
 mod stream;
 
 use serde_json::{Value, json};
@@ -67,7 +68,7 @@ impl Dialect for Messages {
             |block: &Value| Call::new(block.text("id"), block.text("name"), &block["input"]);
         let mut turn = Turn {
             calls: uses.map(read_call).collect(),
-            stop: stop_of(reply.text("stop_reason")),
+            stop: Stop::of(reply.text("stop_reason")),
             own_form: reply["content"].clone(),
             ..Turn::of_envelope(reply)
         };
@@ -90,8 +91,13 @@ impl Dialect for Messages {
     fn hand_back(&self, turn: &Turn, result: &str) -> Vec<Value> {
         let answer = |call: &Call| json!({ "type": "tool_result", "tool_use_id": call.id, "content": result });
         let results: Value = turn.calls.iter().map(answer).collect();
+        // Anthropic refuses a text block with nothing in it, although its models write them.
+        let is_blank =
+            |block: &&Value| block["type"] == "text" && block.text("text").trim().is_empty();
+        let blocks = turn.own_form.as_array().into_iter().flatten();
+        let content: Vec<&Value> = blocks.filter(|block| !is_blank(block)).collect();
         vec![
-            json!({ "role": "assistant", "content": turn.own_form }),
+            json!({ "role": "assistant", "content": content }),
             json!({ "role": "user", "content": results }),
         ]
     }
@@ -99,13 +105,4 @@ impl Dialect for Messages {
 
 fn describe(tool: &Tool) -> Value {
     json!({ "name": tool.name, "description": tool.description, "input_schema": tool.schema })
-}
-
-fn stop_of(stop_reason: &str) -> Option<Stop> {
-    match stop_reason {
-        "" => None,
-        "max_tokens" => Some(Stop::Cap),
-        "refusal" => Some(Stop::Refused),
-        _ => Some(Stop::Done),
-    }
 }

@@ -1,12 +1,29 @@
 //! A Messages stream: named events that start blocks, and deltas that index into them.
+//!
+//! The official clients pass over an event that has no name. Vercel's SDK goes by the `type` in its data,
+//! and refuses any that it does not know.
 
 use serde_json::Value;
 
+use super::block::Block;
 use crate::{
     diagnose::Defect,
-    dialect::{Assembler, Event, Notes, StreamState, assembly::object},
-    json::{Fields, parse_reply},
+    dialect::{
+        Assembler, Event, Notes, StreamState,
+        assembly::{filled_fields, index_in, object},
+        clients::{EVERYONE, Framing, NOBODY, NODE, OFFICIAL, PYTHON, VERCEL},
+    },
+    json::Fields,
 };
+
+const KINDS: [&str; 6] = [
+    "message_start",
+    "content_block_start",
+    "content_block_delta",
+    "content_block_stop",
+    "message_delta",
+    "message_stop",
+];
 
 #[derive(Clone, Default)]
 pub(super) struct Assembly {
@@ -15,83 +32,198 @@ pub(super) struct Assembly {
     blocks: Vec<Block>,
 }
 
-#[derive(Clone)]
-struct Block {
-    fields: Value,
-    /// A tool's input, as JSON text.
-    input: Value,
-}
-
 impl Assembler for Assembly {
-    /// The official clients choose what to read by an event's name, not by its `type`.
     fn event(&mut self, event: &Event, notes: &mut Notes) -> StreamState {
         let json = event.json;
-        let is_start = event.name == "message_start";
-        if is_start != self.message.is_null() {
-            notes.defect(Defect::EventOrder);
-        }
-        match event.name {
-            "message_start" => {
-                self.message = object(&json["message"]);
-                self.message["usage"] = object(&json["message"]["usage"]);
-            }
+        let Some(kind) = self.kind_of(event, notes) else {
+            return StreamState::Open;
+        };
+        let is_in_order = (kind == "message_start") == self.message.is_null();
+        notes.require(is_in_order, Defect::EventOrder, OFFICIAL);
+        match kind {
+            "message_start" => self.start(&json["message"], notes),
             "content_block_start" => {
                 notes.keep(event);
-                notes.pieces += u64::from(json["content_block"]["type"] != "text");
-                self.blocks.push(Block {
-                    fields: object(&json["content_block"]),
-                    input: Value::Null,
-                });
+                self.start_block(json, notes);
             }
-            "content_block_delta" | "content_block_stop" => {
-                let index = json["index"]
-                    .as_u64()
-                    .and_then(|index| usize::try_from(index).ok());
-                match index.and_then(|index| self.blocks.get_mut(index)) {
-                    Some(block) => block.add(&json["delta"], notes),
-                    None => notes.defect(Defect::EventOrder),
+            "content_block_delta" => {
+                if let Some(block) = self.find_block(json, notes) {
+                    block.add(&json["delta"], notes);
+                }
+            }
+            "content_block_stop" => {
+                if let Some(block) = self.find_block(json, notes) {
+                    block.is_stopped = true;
                 }
             }
             "message_delta" => {
                 notes.keep(event);
-                self.message["stop_reason"] = json["delta"]["stop_reason"].clone();
-                for (field, tokens) in json["usage"].as_object().into_iter().flatten() {
-                    self.message["usage"][field] = tokens.clone();
-                }
+                self.read_delta(json, notes);
             }
-            "message_stop" => return StreamState::Closed,
-            _ => {}
+            _ => return StreamState::Closed,
         }
         StreamState::Open
     }
 
-    fn finish(&mut self, _: &mut Notes) -> Value {
+    fn trailing_event(&self, event: &Event, notes: &mut Notes) {
+        check_type(event.json, notes);
+    }
+
+    fn framing(&self) -> Framing {
+        Framing {
+            // It hides the name of the first event.
+            byte_order_mark: PYTHON,
+            unfinished_ending: NODE | VERCEL,
+            name_alone: NOBODY,
+            setting_alone: NOBODY,
+            filler: VERCEL,
+        }
+    }
+
+    fn finish(&mut self, notes: &mut Notes) -> Value {
         let Self {
             mut message,
             blocks,
         } = std::mem::take(self);
-        message["content"] = blocks.into_iter().map(Block::finish).collect();
+        if blocks.iter().any(|block| block.kind() == "tool_use") {
+            match message.text("stop_reason") {
+                "tool_use" | "end_turn" | "stop_sequence" | "pause_turn" => {}
+                "" => notes.defect(Defect::FinishReasonMissing, VERCEL),
+                _ => notes.defect(Defect::CallFinishReason, VERCEL),
+            }
+        }
+        message["content"] = blocks
+            .into_iter()
+            .map(|block| block.finish(notes))
+            .collect();
         message
     }
 }
 
-impl Block {
-    fn add(&mut self, delta: &Value, notes: &mut Notes) {
-        match delta.text("type") {
-            "text_delta" => notes.answer(&mut self.fields["text"], delta.text("text")),
-            "input_json_delta" => notes.answer(&mut self.input, delta.text("partial_json")),
-            "thinking_delta" => notes.append(&mut self.fields["thinking"], delta.text("thinking")),
-            "signature_delta" => {
-                notes.append(&mut self.fields["signature"], delta.text("signature"))
-            }
-            _ => {}
+impl Assembly {
+    /// Which of `KINDS` the event is, by its name or else by its type.
+    fn kind_of<'a>(&self, event: &Event<'a>, notes: &mut Notes) -> Option<&'a str> {
+        let (name, typed) = (event.name, event.json.text("type"));
+        if KINDS.contains(&name) {
+            let breaks = match name {
+                "content_block_stop" | "message_delta" => VERCEL,
+                "message_stop" => NODE | VERCEL,
+                _ => EVERYONE,
+            };
+            notes.require(typed == name, Defect::EventFields, breaks);
+            return Some(name);
         }
+        if KINDS.contains(&typed) {
+            notes.require(!matches!(name, "" | "ping"), Defect::EventNames, OFFICIAL);
+            return Some(typed);
+        }
+        check_type(event.json, notes);
+        let is_ping = name == "ping" || typed == "ping";
+        notes.require(
+            is_ping || !self.message.is_null(),
+            Defect::EventOrder,
+            VERCEL,
+        );
+        None
     }
 
-    fn finish(mut self) -> Value {
-        if let Some(text) = self.input.as_str() {
-            self.fields["input"] = parse_reply(text).unwrap_or_default();
+    fn start(&mut self, message: &Value, notes: &mut Notes) {
+        notes.require(message.is_object(), Defect::EventFields, EVERYONE);
+        notes.require(
+            message["content"].is_array(),
+            Defect::OutputMissing,
+            OFFICIAL,
+        );
+        check_usage(&message["usage"], "input_tokens", notes);
+        self.message = object(message);
+        self.message["usage"] = object(&message["usage"]);
+    }
+
+    fn start_block(&mut self, event: &Value, notes: &mut Notes) {
+        let block = Block::start(event, notes);
+        notes.require(block.index.is_some(), Defect::EventFields, VERCEL);
+        // The official clients take an index for a position. Only text survives landing in an earlier block.
+        if let Some(index) = block.index.filter(|index| *index != self.blocks.len()) {
+            let lands_in_text = self
+                .blocks
+                .get(index)
+                .is_some_and(|earlier| earlier.kind() == "text");
+            notes.require(
+                lands_in_text && block.kind() == "text",
+                Defect::ItemIndex,
+                OFFICIAL,
+            );
         }
-        self.fields
+        self.blocks.push(block);
+    }
+
+    fn find_block(&mut self, event: &Value, notes: &mut Notes) -> Option<&mut Block> {
+        let index = index_in(event, "index");
+        let by_position = index.filter(|index| *index < self.blocks.len());
+        notes.require(by_position.is_some(), Defect::EventOrder, OFFICIAL);
+        let started_under = self.blocks.iter().rposition(|block| block.index == index);
+        self.blocks.get_mut(started_under.or(by_position)?)
+    }
+
+    fn read_delta(&mut self, event: &Value, notes: &mut Notes) {
+        notes.require(event["delta"].is_object(), Defect::EventFields, EVERYONE);
+        check_usage(&event["usage"], "output_tokens", notes);
+        if event["delta"]["stop_reason"].is_string() {
+            self.message["stop_reason"] = event["delta"]["stop_reason"].clone();
+        }
+        for (field, tokens) in filled_fields(&event["usage"]) {
+            self.message["usage"][field] = tokens.clone();
+        }
+    }
+}
+
+fn check_type(event: &Value, notes: &mut Notes) {
+    let kind = event.text("type");
+    notes.require(
+        kind == "ping" || KINDS.contains(&kind),
+        Defect::UnknownEvent,
+        VERCEL,
+    );
+}
+
+fn check_usage(usage: &Value, count: &str, notes: &mut Notes) {
+    notes.require(usage.is_object(), Defect::UsageFields, EVERYONE);
+    notes.require(usage[count].is_number(), Defect::UsageFields, VERCEL);
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::dialect::assembly::assemble;
+
+    #[test]
+    fn signed_and_redacted_thinking_is_kept_whole() {
+        let start = |index, block| json!({ "type": "content_block_start", "index": index, "content_block": block });
+        let delta =
+            |index, delta| json!({ "type": "content_block_delta", "index": index, "delta": delta });
+        let redacted = json!({ "type": "redacted_thinking", "data": "d" });
+        let events = json!([
+            { "type": "message_start", "message": { "content": [], "usage": { "input_tokens": 1 } } },
+            start(0, json!({ "type": "thinking", "thinking": "" })),
+            delta(0, json!({ "type": "thinking_delta", "thinking": "H" })),
+            delta(0, json!({ "type": "thinking_delta", "thinking": "m." })),
+            delta(0, json!({ "type": "signature_delta", "signature": "s" })),
+            start(1, redacted.clone()),
+            start(2, json!({ "type": "tool_use", "id": "c", "name": "f", "input": {} })),
+            delta(2, json!({ "type": "input_json_delta", "partial_json": "{\"a\":1}" })),
+            { "type": "content_block_stop", "index": 2 },
+            { "type": "message_delta", "delta": { "stop_reason": "tool_use" }, "usage": { "output_tokens": 2 } },
+        ]);
+        let (message, defects) = assemble(Assembly::default(), &events);
+        let thinking = json!({ "type": "thinking", "thinking": "Hm.", "signature": "s" });
+        let call = json!({ "type": "tool_use", "id": "c", "name": "f", "input": { "a": 1 } });
+        assert_eq!(message["content"], json!([thinking, redacted, call]));
+        assert_eq!(
+            message["usage"],
+            json!({ "input_tokens": 1, "output_tokens": 2 })
+        );
+        assert_eq!(defects, []);
     }
 }

@@ -1,5 +1,7 @@
 //! OpenAI Responses.
 
+mod fields;
+mod item;
 mod stream;
 
 use serde_json::{Value, json};
@@ -101,11 +103,8 @@ fn stop_of(reply: &Value, turn: &Turn) -> Option<Stop> {
     }
     let said_nothing = turn.text.trim().is_empty() && turn.calls.is_empty();
     match reply["incomplete_details"].text("reason") {
-        // llama.cpp and Ollama call a reply that hit the cap completed, so that word proves nothing.
-        "" => None,
-        "max_output_tokens" => Some(Stop::Cap),
-        "content_filter" => Some(Stop::Refused),
         "reasoning_deadline_exceeded" if said_nothing => Some(Stop::Aborted),
-        _ => Some(Stop::Done),
+        // With no reason, nothing is known: llama.cpp and Ollama call a reply that hit the cap completed.
+        reason => Stop::of(reason),
     }
 }

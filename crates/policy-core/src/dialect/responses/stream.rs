@@ -1,137 +1,310 @@
 //! A Responses stream: events that add items, and deltas that index into them.
+//!
+//! The official clients find an item by its index and take the answer from the closing event.
+//! Vercel's SDK finds it by its id, and takes text from the deltas and a call from its last event.
 
 use serde_json::{Value, json};
 
+use super::{
+    fields::{self, kind_of},
+    item::Item,
+};
 use crate::{
     diagnose::Defect,
-    dialect::{Assembler, Event, Notes, StreamState, assembly::object},
+    dialect::{
+        Assembler, Event, Notes, StreamState,
+        assembly::{index_in, object},
+        clients::{EVERYONE, Framing, NOBODY, NODE, OFFICIAL, PYTHON, VERCEL},
+    },
     json::Fields,
 };
 
+/// The events that need an item to add to.
+const ADDITIONS: [&str; 3] = [
+    "content_part.added",
+    "output_text.delta",
+    "function_call_arguments.delta",
+];
+
 #[derive(Clone, Default)]
 pub(super) struct Assembly {
-    created: bool,
-    items: Vec<Value>,
-    part_added: bool,
-    text: Value,
-    refusal: Value,
-    /// The response as the last event that held it gave it.
+    /// The response's id, once `response.created` has come.
+    id: Option<Value>,
+    model: Value,
+    items: Vec<Item>,
+    /// Whether reasoning came that belongs to no item.
+    has_stray_reasoning: bool,
+    /// The response of the closing event.
     response: Value,
 }
 
 impl Assembler for Assembly {
     fn event(&mut self, event: &Event, notes: &mut Notes) -> StreamState {
-        let json = event.json;
-        if matches!(json.text("type"), "ping" | "keepalive") {
-            return StreamState::Open;
-        }
-        let kind = json
-            .text("type")
-            .strip_prefix("response.")
-            .unwrap_or_default();
-        self.created |= kind == "created";
-        if !self.created && kind != "failed" {
-            notes.defect(Defect::EventOrder);
+        let (json, kind) = (event.json, kind_of(event.json));
+        fields::check_event(json, notes);
+        if self.id.is_none() && !matches!(kind, "created" | "failed") {
+            let is_ping = matches!(json.text("type"), "ping" | "keepalive") || event.name == "ping";
+            notes.defect(
+                if is_ping {
+                    Defect::UnknownEvent
+                } else {
+                    Defect::EventOrder
+                },
+                OFFICIAL,
+            );
         }
         match kind {
+            "created" | "queued" | "in_progress" => self.restate(kind, &json["response"], notes),
             "completed" | "incomplete" | "failed" => {
-                self.response = object(&json["response"]);
-                self.response["status"] = kind.into();
+                self.close(kind, &json["response"], notes);
                 return StreamState::Closed;
             }
-            "output_item.added" => {
-                notes.keep(event);
-                notes.pieces += u64::from(json["item"]["type"] != "message");
-                notes.has_answer |= json["item"]["type"] == "function_call";
-                self.part_added &= json["item"]["type"] != "message";
-                self.items.push(object(&json["item"]));
-            }
-            _ => self.change_item(kind, event, notes),
+            "output_item.added" => self.add_item(event, notes),
+            _ if kind.contains('.') => self.change_item(kind, event, notes),
+            _ => {}
         }
         StreamState::Open
+    }
+
+    fn trailing_event(&self, event: &Event, notes: &mut Notes) {
+        fields::check_event(event.json, notes);
+    }
+
+    fn framing(&self) -> Framing {
+        Framing {
+            byte_order_mark: NOBODY,
+            unfinished_ending: PYTHON | VERCEL,
+            name_alone: OFFICIAL,
+            setting_alone: PYTHON,
+            filler: EVERYONE,
+        }
     }
 
     fn finish(&mut self, notes: &mut Notes) -> Value {
         let Self {
             items,
-            text,
-            refusal,
+            has_stray_reasoning,
+            model,
             mut response,
             ..
         } = std::mem::take(self);
-        let is_answer = |item: &Value| {
-            item["type"] == "function_call"
-                || !item["content"][0].text("text").is_empty() && item["type"] == "message"
-        };
-        if !notes.has_answer && refusal.is_null() {
+        if response["model"].is_null() {
+            response["model"] = model;
+        }
+        let output = response.list("output");
+        let has_final_answer = output.iter().any(|item| is_call(item) || has_text(item));
+        if notes.has_answer {
+            check_final_output(&items, &response, notes);
+        } else if !output.is_empty() {
             // The closing event may tell why nothing came, but an answer there alone was never streamed.
-            if response.list("output").iter().any(is_answer) {
-                notes.defect(Defect::AnswerNotStreamed);
-            }
-            if !response.list("output").is_empty() {
-                return response;
-            }
+            notes.require(!has_final_answer, Defect::AnswerNotStreamed, VERCEL);
+            return response;
+        } else if has_stray_reasoning && items.is_empty() {
+            response["output"] = json!([{ "type": "reasoning" }]);
+            return response;
         }
-        let mut output: Vec<Value> = items
-            .into_iter()
-            .filter(|item| item["type"] != "message")
-            .collect();
-        let text = text
-            .as_str()
-            .map(|text| json!({ "type": "output_text", "text": text }));
-        let refusal = refusal
-            .as_str()
-            .map(|text| json!({ "type": "refusal", "refusal": text }));
-        let content: Vec<Value> = text.into_iter().chain(refusal).collect();
-        if !content.is_empty() {
-            let first_call = output
-                .iter()
-                .position(|item| item["type"] == "function_call");
-            let message = json!({ "type": "message", "role": "assistant", "content": content });
-            output.insert(first_call.unwrap_or(output.len()), message);
+        // A turn with a call is handed back, and only the closing event may have its encrypted reasoning.
+        if !notes.findings.is_empty() || !output.iter().any(is_call) {
+            response["output"] = items.into_iter().map(Item::finish).collect();
         }
-        response["output"] = output.into();
         response
     }
 }
 
 impl Assembly {
+    /// Reads an event that holds the whole response so far.
+    fn restate(&mut self, kind: &str, response: &Value, notes: &mut Notes) {
+        self.check_response(kind, response, notes);
+        if self.model.is_null() {
+            self.model = response["model"].clone();
+        }
+        // Node's client replaces all that it has with this response.
+        let has_every_item = response.list("output").len() >= self.items.len();
+        notes.require(has_every_item, Defect::EventTooLate, NODE);
+    }
+
+    fn close(&mut self, kind: &str, response: &Value, notes: &mut Notes) {
+        self.check_response(kind, response, notes);
+        self.response = object(response);
+        // vLLM ends an aborted response with `response.completed` too.
+        if !matches!(response.text("status"), "failed" | "cancelled") {
+            self.response["status"] = kind.into();
+        }
+        if kind == "incomplete" && self.items.iter().any(|item| item.kind() == "function_call") {
+            notes.defect(Defect::CallFinishReason, PYTHON | VERCEL);
+        }
+    }
+
+    fn check_response(&mut self, kind: &str, response: &Value, notes: &mut Notes) {
+        fields::check_response(kind, response, notes);
+        let id = self.id.get_or_insert_with(|| response["id"].clone());
+        notes.require(*id == response["id"], Defect::IdChanges, PYTHON);
+    }
+
+    fn add_item(&mut self, event: &Event, notes: &mut Notes) {
+        notes.keep(event);
+        fields::check_added(&event.json["item"], notes);
+        let item = Item::new(event.json, notes);
+        if self.items.iter().any(|known| known.index == item.index) {
+            let defect = if item.index.is_some() {
+                Defect::ItemIndex
+            } else {
+                Defect::EventFields
+            };
+            notes.defect(defect, PYTHON);
+        }
+        self.items.push(item);
+    }
+
     fn change_item(&mut self, kind: &str, event: &Event, notes: &mut Notes) {
         let json = event.json;
-        let item = match json["output_index"].as_u64() {
-            Some(index) => usize::try_from(index)
-                .ok()
-                .and_then(|index| self.items.get_mut(index)),
-            None => self.items.last_mut(),
-        };
-        match (kind, item) {
-            (
-                "content_part.added" | "output_text.delta" | "function_call_arguments.delta",
-                None,
-            ) => {
-                notes.defect(Defect::EventOrder);
-            }
-            ("content_part.added", _) => self.part_added = true,
-            ("output_text.delta", _) => {
-                if !self.part_added {
-                    notes.defect(Defect::EventOrder);
-                }
-                notes.answer(&mut self.text, json.text("delta"));
-            }
-            ("refusal.delta", _) => notes.append(&mut self.refusal, json.text("delta")),
-            ("reasoning_text.delta" | "reasoning_summary_text.delta", _) => notes.pieces += 1,
-            ("function_call_arguments.delta", Some(item)) => {
-                notes.answer(&mut item["arguments"], json.text("delta"))
-            }
-            ("function_call_arguments.done", Some(item)) => {
-                notes.keep(event);
-                item["arguments"] = json["arguments"].clone();
-            }
-            ("output_item.done", Some(item)) => {
-                notes.keep(event);
-                *item = object(&json["item"]);
-            }
-            _ => {}
+        if matches!(kind, "output_item.done" | "function_call_arguments.done") {
+            notes.keep(event);
         }
+        if kind == "output_item.done" {
+            fields::check_done(&json["item"], notes);
+        }
+        match self.find_item(kind, index_in(json, "output_index"), notes) {
+            Some(position) => self.items[position].apply(kind, json, notes),
+            None => self.read_unannounced(kind, json, notes),
+        }
+    }
+
+    /// Node's client takes the index for a position, and Python's for the one that the item was added under.
+    fn find_item(&self, kind: &str, index: Option<usize>, notes: &mut Notes) -> Option<usize> {
+        let added_under = self.items.iter().rposition(|item| item.index == index);
+        let python_looks = ADDITIONS.contains(&kind) || kind == "output_text.done";
+        let Some(index) = index else {
+            notes.defect(Defect::EventFields, NODE);
+            notes.require(
+                added_under.is_some() || !python_looks,
+                Defect::EventFields,
+                PYTHON,
+            );
+            return self.items.len().checked_sub(1);
+        };
+        if index < self.items.len() {
+            notes.require(
+                added_under.is_some() || !python_looks,
+                Defect::EventFields,
+                PYTHON,
+            );
+            return added_under.or(Some(index));
+        }
+        if added_under.is_some() {
+            notes.defect(Defect::ItemIndex, NODE);
+            notes.require(!ADDITIONS.contains(&kind), Defect::EventOrder, NODE);
+        }
+        added_under
+    }
+
+    /// Reads an event of an item that was never added.
+    fn read_unannounced(&mut self, kind: &str, event: &Value, notes: &mut Notes) {
+        if ADDITIONS.contains(&kind) {
+            return notes.defect(Defect::EventOrder, OFFICIAL);
+        }
+        notes.defect(Defect::NotAnnounced, NODE);
+        self.has_stray_reasoning |= kind.starts_with("reasoning");
+        if kind == "output_item.done" {
+            let mut item = Item::new(event, notes);
+            let is_found_by_id = matches!(item.kind(), "message" | "reasoning");
+            notes.require(!is_found_by_id, Defect::NotAnnounced, VERCEL);
+            item.is_done = true;
+            self.items.push(item);
+        }
+    }
+}
+
+fn is_call(item: &Value) -> bool {
+    item["type"] == "function_call"
+}
+
+fn has_text(item: &Value) -> bool {
+    let is_text =
+        |part: &Value| part["type"] == "output_text" && !part.text("text").trim().is_empty();
+    item["type"] == "message" && item.list("content").iter().any(is_text)
+}
+
+/// Checks that the closing event repeats what was streamed.
+fn check_final_output(items: &[Item], response: &Value, notes: &mut Notes) {
+    let output = response.list("output");
+    for item in items {
+        let repeated = output.iter().find(|other| item.is_same_as(other));
+        notes.require(
+            repeated.is_none_or(|other| item.has_id_of(other)),
+            Defect::IdChanges,
+            PYTHON,
+        );
+        notes.require(
+            item.is_done || repeated.is_some(),
+            Defect::NotClosed,
+            PYTHON,
+        );
+        notes.require(
+            item.is_done || item.kind() != "function_call",
+            Defect::NotClosed,
+            VERCEL,
+        );
+    }
+    // With no list at all, Python's client falls back on the items that were done.
+    if !response["output"].is_array() {
+        return;
+    }
+    let is_repeated = if items.iter().any(|item| item.kind() == "function_call") {
+        output.iter().any(is_call)
+    } else {
+        output.iter().any(has_text) || !items.iter().any(Item::has_text)
+    };
+    notes.require(is_repeated, Defect::OutputMissing, OFFICIAL);
+    for item in output {
+        if is_call(item) {
+            fields::check_call(item, OFFICIAL, notes);
+        } else if item["type"] == "message" {
+            notes.require(item["content"].is_array(), Defect::ItemFields, NODE);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dialect::assembly::assemble;
+
+    fn call() -> Value {
+        json!({
+            "type": "function_call", "id": "i", "call_id": "c", "name": "f", "arguments": "{}", "status": "completed",
+        })
+    }
+
+    /// The output of a stream of these whole items and this closing output, and its defects.
+    fn output_of(items: &[Value], closing: Value) -> (Value, Vec<Defect>) {
+        let response =
+            |output| json!({ "id": "r", "model": "m", "created_at": 1, "output": output });
+        let mut events =
+            vec![json!({ "type": "response.created", "response": response(json!([])) })];
+        for (index, item) in items.iter().enumerate() {
+            for kind in ["response.output_item.added", "response.output_item.done"] {
+                events.push(json!({ "type": kind, "output_index": index, "item": item }));
+            }
+        }
+        events.push(json!({ "type": "response.completed", "response": response(closing) }));
+        let (reply, defects) = assemble(Assembly::default(), &events.into());
+        (reply["output"].clone(), defects)
+    }
+
+    #[test]
+    fn encrypted_reasoning_is_kept_wherever_it_came() {
+        let bare = json!({ "type": "reasoning", "id": "t", "summary": [] });
+        let sealed =
+            json!({ "type": "reasoning", "id": "t", "summary": [], "encrypted_content": "e" });
+        let whole = json!([sealed, call()]);
+        assert_eq!(
+            output_of(&[bare, call()], whole.clone()),
+            (whole.clone(), vec![])
+        );
+        assert_eq!(
+            output_of(&[sealed, call()], json!([])),
+            (whole, vec![Defect::OutputMissing])
+        );
     }
 }
