@@ -28,7 +28,7 @@ export type Detail = "connect_timeout" | "handshake_stalled" | "proxy_unreachabl
 /**
  * A departure from an API that breaks a client.
  */
-export type Defect = "not_streamed" | "event_not_json" | "event_order" | "answer_not_streamed" | "call_index";
+export type Defect = "not_streamed" | "event_not_json" | "event_order" | "event_framing" | "unknown_event" | "usage_fields" | "finish_reason_missing" | "stream_not_ended" | "call_id" | "arguments_type" | "call_finish_reason" | "role_missing" | "chunk_fields" | "blank_error" | "content_as_parts" | "call_index" | "call_type" | "call_name" | "event_names" | "answer_not_streamed" | "response_labels" | "output_missing" | "event_fields" | "item_fields" | "item_index" | "id_changes" | "not_announced" | "not_closed" | "event_too_late";
 
 /**
  * What a defect does to a probe. With `agent`, every defect fails it.
