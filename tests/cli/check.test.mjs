@@ -29,7 +29,7 @@ test("a failure tells what happened and what to try", async () => {
   assert.equal(status, 1);
   assert.equal(
     stderr,
-    "attempt 1/3: server_error, HTTP 500, 3 bytes; next in 10 ms\nattempt 2/3: auth_failed (no_key_sent), HTTP 401, 0 bytes\n",
+    "attempt 1/3: server_error (unexplained), HTTP 500, 3 bytes; next in 10 ms\nattempt 2/3: auth_failed (no_key_sent), HTTP 401, 0 bytes\n",
   );
   assert.match(
     stdout,

@@ -149,7 +149,7 @@ test("a pipe that nobody writes to is given up at the deadline, or on a signal",
   const child = startCli([...one, "--api-key-file", pipe]);
   const silentWriter = await fs.promises.open(pipe, "w");
   child.kill("SIGTERM");
-  assert.equal((await child.done).signal, "SIGTERM");
+  assert.equal((await child.done).status, 143);
   await silentWriter.close();
 });
 

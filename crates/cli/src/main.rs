@@ -20,6 +20,7 @@ use std::process::ExitCode;
 use exit::Exit;
 
 fn main() -> ExitCode {
+    signals::exit_at_once();
     let exit = commands::run(args::parse()).unwrap_or_else(|error| {
         output::print_error(&error);
         Exit::USAGE

@@ -1,12 +1,32 @@
 //! Ctrl-C and SIGTERM.
 
-use std::io;
+use std::{
+    io,
+    sync::{
+        Arc, LazyLock,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
+use signal_hook::{
+    consts::{SIGINT, SIGTERM},
+    flag::register_conditional_shutdown,
+};
 use tokio::signal::unix::{Signal, SignalKind, signal};
 
 use crate::exit::Exit;
 
-/// While this exists, a signal no longer ends the process by itself.
+static EXITS_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
+
+/// Makes a signal end the process until there is something to report. That is no default for a
+/// container's first process, which would go on waiting for its input.
+pub fn exit_at_once() {
+    for (signal, Exit(code)) in [(SIGINT, Exit::INTERRUPTED), (SIGTERM, Exit::TERMINATED)] {
+        let _ = register_conditional_shutdown(signal, code.into(), EXITS_AT_ONCE.clone());
+    }
+}
+
+/// Once this exists, a signal no longer ends the process by itself.
 pub struct Signals {
     interrupt: Signal,
     terminate: Signal,
@@ -15,11 +35,13 @@ pub struct Signals {
 
 impl Signals {
     pub fn listen() -> io::Result<Self> {
-        Ok(Self {
+        let signals = Self {
             interrupt: signal(SignalKind::interrupt())?,
             terminate: signal(SignalKind::terminate())?,
             received: None,
-        })
+        };
+        EXITS_AT_ONCE.store(false, Ordering::SeqCst);
+        Ok(signals)
     }
 
     /// Resolves once a signal has come, and at once from then on.

@@ -120,7 +120,7 @@ const FLAGS: &[FlagTip] = &[
             "--no-check-certificate",
             "--insecure-skip-tls-verify",
         ],
-        advice: "certificates are always checked; to trust a server's own, or its authority's, give --cacert FILE",
+        advice: "certificates are always checked, and --cacert FILE trusts a server's own or its authority's; an API key goes in INFERPROBE_API_KEY",
     },
     FlagTip {
         leads_to: "cacert",
