@@ -4,6 +4,7 @@ import { until } from "../support/cli.mjs";
 import { covered, TIERS } from "../support/coverage.mjs";
 import { probeWith } from "../support/drivers.mjs";
 import { pems } from "../support/endpoint.mjs";
+import { AS_CA, FOR_CLIENTS, issue } from "../support/openssl.mjs";
 import { freePort, KEY, llama, nginx } from "./servers.mjs";
 
 const env = { INFERPROBE_API_KEY: KEY };
@@ -77,4 +78,27 @@ test("wait keeps to nginx's Retry-After, and stops when it passes the deadline",
     );
     covered("real", driver, ["server-delay", "budget"]);
   }
+});
+
+test("behind nginx with mutual TLS, only a client certificate that it trusts reaches llama.cpp", async () => {
+  const ca = issue("clients", { extensions: AS_CA });
+  const shown = ({ certificate, key }) => ({ cert: certificate, key });
+  const trusted = shown(issue("client", { issuer: ca, extensions: FOR_CLIENTS }));
+  const stranger = shown(issue("stranger", { extensions: FOR_CLIENTS }));
+  const [tls, model] = [await pems(), await llama()];
+  for (const version of ["TLSv1.2", "TLSv1.3"]) {
+    const serverDirectives = `ssl_protocols ${version}; ssl_verify_client on; ssl_client_certificate ${ca.certificate};`;
+    const { port } = await nginx(model.origin, { tls, serverDirectives });
+    const options = { url: `https://localhost:${port}`, cacert: tls.ca };
+    for (const driver of TIERS.real) {
+      assert.equal((await probe(driver, { ...options, ...trusted })).verdict, "ready", driver);
+      for (const identity of [{}, stranger]) {
+        const { verdict, hint } = await probe(driver, { ...options, ...identity });
+        assert.equal(verdict, "failed", driver);
+        assert.match(hint, driver === "native" ? /--cert/ : /(?<!-)\bcert\b/);
+      }
+      covered("real", driver, ["tls"]);
+    }
+  }
+  await model.stop();
 });

@@ -147,13 +147,14 @@ function configure(text) {
   return folder;
 }
 
-export async function nginx(upstream, { port, tls, directives = "", enter } = {}) {
+export async function nginx(upstream, { port, tls, directives = "", serverDirectives = "", enter } = {}) {
   port ??= await freePort();
   const temporaries = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
   const folder = configure(
     (folder) => `daemon off; master_process off; pid ${folder}/pid; events {}
       http { access_log off; ${temporaries.map((name) => `${name}_temp_path ${folder};`).join(" ")}
         server { listen 127.0.0.1:${port} ${tls ? `ssl; ssl_certificate ${tls.certificate}; ssl_certificate_key ${tls.key}` : ""};
+          ${serverDirectives}
           location = /up { return 204; }
           location / { proxy_pass ${upstream}; proxy_http_version 1.1; proxy_buffering off; ${directives} } } }`,
   );

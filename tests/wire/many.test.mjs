@@ -83,23 +83,24 @@ async function inNode(backend, code, { openFiles = 4096, env } = {}) {
   return JSON.parse(stdout);
 }
 
-test("native: ten times the cacerts cost about ten times the CPU", async () => {
+test("native: ten times the cacerts cost about ten times the CPU", async (t) => {
   const { ca } = await pems();
   const { origin } = await serve({ closed: true, tls: "good" });
   const all = cacerts(30_000, ca);
   async function cpuSeconds(count) {
     const targets = all.slice(0, count).map((target, index) => ({ name: `t${index}`, ...target }));
     const list = { defaults: { url: origin, model: "m", policy: ONE_ATTEMPT }, targets };
-    const timed = ["bash", "-c", 'TIMEFORMAT=%U; time "$@" 2>/dev/null', "bash"];
+    const timed = ["bash", "--norc", "-c", 'TIMEFORMAT=%U; time "$@" 2>/dev/null', "bash"];
     const { reports, stderr } = await callWith("native", "probeAll", list, {}, timed);
     assert.equal(reports.length, count);
     return Number(stderr);
   }
   const [few, many] = [await cpuSeconds(3000), await cpuSeconds(30_000)];
   assert(many < 25 * few, `${few} s, then ${many} s`);
+  t.diagnostic(`${few} s, then ${many} s`);
 });
 
-test("wasm: a cacert for each of 300 targets costs little more than one for all", async () => {
+test("wasm: a cacert for each of 300 targets costs little more than one for all", async (t) => {
   const { ca } = await pems();
   const { origin } = await serve({ tls: "good", quiet: true });
   async function cpuMs(files) {
@@ -115,6 +116,7 @@ test("wasm: a cacert for each of 300 targets costs little more than one for all"
   }
   const [shared, own] = [await cpuMs(times(300, () => ({ cacert: ca }))), await cpuMs(cacerts(300, ca))];
   assert(own < 2.5 * shared, `${shared} ms, then ${own} ms`);
+  t.diagnostic(`${shared} ms, then ${own} ms`);
 });
 
 for (const backend of ["napi", "wasm"]) {

@@ -189,7 +189,7 @@ const SOCKS5_REFUSED = 5;
 
 const socks = (scheme, front, login = "") => ({
   front,
-  options: { url: "http://localhost:8000" },
+  options: { url: "http://inference.local" },
   env: (port) => ({ ALL_PROXY: `${scheme}://${login}127.0.0.1:${port}` }),
   covers: ["proxy"],
 });
@@ -200,6 +200,7 @@ function telling(scheme, host) {
   return {
     name: scheme,
     ...socks(scheme, socksFront({ heard })),
+    options: { url: "http://localhost:8000" },
     expect: ready(),
     check: () => assert(heard.length > 0 && heard.every((request) => request.includes(host))),
   };

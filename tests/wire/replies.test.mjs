@@ -347,6 +347,8 @@ playAll("gzip", [
     name: "a stream of it that is cut",
     script: asGzip(gzipSync(JSON.stringify(chat("PONG"))).subarray(0, 50)),
     expect: notReady("response_truncated"),
+    // fetch passes on what it could inflate, as if that were all.
+    on: { fetch: failed("invalid_response") },
   },
   {
     name: "a body that is not gzip",
