@@ -22,7 +22,9 @@ async function check(content, url = "https://inference.local", ...flags) {
     scratchFile("openclaw.json", content),
     ...flags,
   ];
-  const result = await cli(args, { env: { HTTPS_PROXY: gateway.origin, SSL_CERT_FILE: ca } });
+  const result = await cli(args, {
+    env: { HTTPS_PROXY: gateway.origin, SSL_CERT_FILE: ca, MODEL_HOST: "model.test" },
+  });
   assert(!`${result.stdout}${result.stderr}`.includes(CANARY));
   return { ...result, ...(await gateway.log()) };
 }
@@ -36,12 +38,24 @@ test("a matching config passes, as JSON5 and as people save it", async () => {
 });
 
 test("on another host any provider and key will do, and Anthropic's base may lack its version", async () => {
-  const own = (baseUrl) => config("own/org/m", { own: { baseUrl, apiKey: CANARY }, deepinfra: {} });
+  const own = (baseUrl, api) => config("own/org/m", { own: { baseUrl, api, apiKey: CANARY }, deepinfra: {} });
   assert.equal(
     (await check(own("https://model.test:443/v1"), "https://model.test/v1/chat/completions")).status,
     0,
   );
-  assert.equal((await check(own("https://model.test"), "https://model.test", "--api=messages")).status, 0);
+  assert.equal(
+    (await check(own("https://model.test", "anthropic-messages"), "https://model.test", "--api=messages"))
+      .status,
+    0,
+  );
+});
+
+test("an alias and a variable are resolved as OpenClaw resolves them", async () => {
+  const text = `{
+    agents: { defaults: { model: "fast@work", models: { "own/org/m": { alias: "Fast" } } } },
+    models: { providers: { Own: { baseUrl: "https://\${MODEL_HOST}/v1" } } },
+  }`;
+  assert.equal((await check(text, "https://model.test")).status, 0);
 });
 
 test("a mismatch names the field, never its value, and sends nothing", async () => {
@@ -49,6 +63,11 @@ test("a mismatch names the field, never its value, and sends nothing", async () 
     ["agents.defaults.model.primary", "[]"],
     ["agents.defaults.model.primary", config(`inference/${CANARY}`, { inference })],
     ["agents.defaults.model.primary", config(`${CANARY}/org/m`, { [CANARY]: inference })],
+    ["agents.entries.AGENT.model", JSON.stringify({ agents: { entries: { [CANARY]: { model: CANARY } } } })],
+    [
+      "models.providers.PROVIDER.api",
+      config("inference/org/m", { inference: { ...inference, api: CANARY } }),
+    ],
     ["models.providers.PROVIDER.baseUrl", config("inference/org/m", {})],
     ...[
       `https://${CANARY}.test/v1`,

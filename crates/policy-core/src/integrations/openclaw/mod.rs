@@ -28,11 +28,6 @@ const MANAGED_KEY: &str = "unused";
 /// A provider that goes around the gateway.
 const DIRECT_PROVIDER: &str = "deepinfra";
 
-/// [`verify`] with no variables.
-pub fn check(config: &Value, target: &Target) -> Result<(), Box<Report>> {
-    verify(config, &Env::new(), target)
-}
-
 /// Passes a config that matches, and gives the report for one that does not. `env` fills in its `${NAME}`s.
 pub fn verify(config: &Value, env: &Env, target: &Target) -> Result<(), Box<Report>> {
     let variables = Variables {
