@@ -95,7 +95,7 @@ fn is_option(path: &str) -> bool {
 fn no_hint_names_what_its_reader_cannot_set() {
     assert!(is_option("policy.deadline") && !is_option("deadline"));
     for audience in [Audience::Node, Audience::File] {
-        for hint in hints(audience) {
+        for (hint, for_cli) in hints(audience).into_iter().zip(hints(Audience::Cli)) {
             let words = hint.split(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_');
             for flag in words.filter(|word| word.starts_with("--")) {
                 assert!(SERVERS_FLAGS.contains(&flag), "{flag} in: {hint}");
@@ -105,8 +105,10 @@ fn no_hint_names_what_its_reader_cannot_set() {
                 "{hint}"
             );
             let quoted = hint.split('`').skip(1).step_by(2);
-            let is_name = |text: &&str| text.chars().all(|c| c.is_ascii_alphabetic() || c == '.');
-            for option in quoted.filter(is_name) {
+            // What is quoted for every reader is a field of the API, or a server's command.
+            let is_ours = |text: &&str| !for_cli.contains(&format!("`{text}`"));
+            let is_name = |text: &&str| !text.contains([' ', '(']);
+            for option in quoted.filter(is_ours).filter(is_name) {
                 let is_of_a_file = audience == Audience::File && option.starts_with("defaults");
                 assert!(is_option(option) || is_of_a_file, "{option} in: {hint}");
                 assert!(audience == Audience::Node || option != "apiKey", "{hint}");
