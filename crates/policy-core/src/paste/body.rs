@@ -9,6 +9,8 @@ use crate::{dialect::Api, input::InputError};
 const EVENT_FIELDS: &[&str] = &["data:", "event:", "id:", "retry:", "error:", ":"];
 /// A JSON object with one of these is a line of a log.
 const LOG_KEYS: &[&str] = &["level", "levelname", "severity", "msg"];
+/// Envoy's 503 goes on to quote its own fault, which is not the client's.
+const ENVOY_TEXT: &str = "upstream connect error";
 
 const NO_STATUS: &str = "the status is missing, and this body alone does not name the cause; \
                          paste the output of curl -sSi";
@@ -133,6 +135,8 @@ pub fn read_alone(text: &str) -> Option<Result<Pasted, InputError>> {
     let body = trimmed(text, None);
     let status = if is_stream(&body) {
         Some(200)
+    } else if body.starts_with(ENVOY_TEXT) {
+        Some(503)
     } else if body.starts_with('<') {
         status_in_title(&body).or_else(|| status::fitting(&body))
     } else if json_length(&body).is_some() {
@@ -167,8 +171,12 @@ fn status_of_json(json: &Value) -> Option<u16> {
     }
     // OpenAI gives this type to a bad key and an unknown model too, so it speaks last.
     let is_invalid = json["error"]["type"] == "invalid_request_error";
-    status::in_error(json)
+    // Servers give the types of a 500 to whatever has no better one, so the rules speak before those.
+    let named = status::in_error(json);
+    named
+        .filter(|&status| status != 500)
         .or_else(|| status::fitting(&json.to_string()))
+        .or(named)
         .or(is_invalid.then_some(400))
 }
 

@@ -1,62 +1,27 @@
 //! What curl prints: heads under `-i` or `-v`, the body, its notes and its error, in any order.
 
-use super::{Pasted, body, fault, refusal, status};
+use super::{
+    Pasted, body, fault,
+    head::{Head, header_line},
+    refusal, status,
+};
 use crate::{diagnose::Fault, input::InputError};
 
 /// curl writes these to stderr, so they may land in the middle of a body's line.
 const INTERRUPTIONS: &[&str] = &[
     "curl: (",
+    "curl exit",
     "* Connection #",
     "* Closing connection",
     "* TLSv1.",
 ];
 /// The exit code of `--fail`, which stands for a status.
 const FAILED_STATUS: u8 = 22;
+/// The statuses with which a proxy refuses CONNECT, and an endpoint a request.
+const TUNNEL_STATUSES: &[u16] = &[403, 502, 503, 504];
 
-#[derive(Default)]
-struct Head {
-    status: u16,
-    /// The text after the status.
-    phrase: String,
-    headers: Vec<(String, String)>,
-}
-
-impl Head {
-    fn parse(line: &str) -> Option<Self> {
-        let (version, rest) = line.split_once(' ')?;
-        version
-            .get(..5)?
-            .eq_ignore_ascii_case("http/")
-            .then_some(())?;
-        let (status, phrase) = rest.split_once(' ').unwrap_or((rest, ""));
-        Some(Self {
-            status: status
-                .parse()
-                .ok()
-                .filter(|status| (100..1000).contains(status))?,
-            phrase: phrase.to_owned(),
-            headers: Vec::new(),
-        })
-    }
-
-    fn header(&self, wanted: &str) -> Option<&str> {
-        let (_, value) = self.headers.iter().find(|(name, _)| name == wanted)?;
-        Some(value)
-    }
-
-    /// The length of the body as curl prints it.
-    fn body_length(&self) -> Option<usize> {
-        match self.header("content-encoding") {
-            Some(_) => None,
-            None => self.header("content-length")?.parse().ok(),
-        }
-    }
-
-    /// `100 Continue` and an opened tunnel say nothing of the request.
-    fn is_interim(&self) -> bool {
-        self.status < 200 || self.phrase.eq_ignore_ascii_case("connection established")
-    }
-}
+const NO_ERROR_LINE: &str = "With no body this may also be a proxy's refusal of CONNECT, \
+                             which curl tells apart only under -v, or with neither -s nor -f.";
 
 /// The lines of the output, sorted by what they are.
 #[derive(Default)]
@@ -106,20 +71,10 @@ fn split_interruption(line: &str) -> (&str, &str) {
 
 /// `curl: (7) Failed to connect`, or `curl exit 7` as our own smoke script says it.
 fn error_line(line: &str) -> Option<(u8, &str)> {
-    let rest = line
-        .strip_prefix("curl: (")
-        .or_else(|| line.strip_prefix("curl exit "))?;
+    let leads = ["curl: (", "curl exit ", "curl exited with code "];
+    let rest = leads.iter().find_map(|lead| line.strip_prefix(lead))?;
     let (code, message) = rest.split_once([')', ':']).unwrap_or((rest, ""));
     Some((code.parse().ok().filter(|&code| code > 0)?, message))
-}
-
-fn header_line(line: &str) -> Option<(String, String)> {
-    let (name, value) = line.split_once(':')?;
-    let is_name = name
-        .bytes()
-        .all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
-    let is_event = ["", "data", "event"].contains(&name);
-    (is_name && !is_event).then(|| (name.to_ascii_lowercase(), value.trim().to_owned()))
 }
 
 impl Transcript {
@@ -234,7 +189,9 @@ impl Transcript {
         // A connection that never opened was an earlier try's, or that of a redirect.
         let fault = failure.and_then(|failure| failure.fault);
         let fault = fault.filter(|fault| !fault.before_connection());
+        let may_be_tunnel = body.is_empty() && TUNNEL_STATUSES.contains(&head.status);
         Ok(Pasted {
+            missing: may_be_tunnel.then_some(NO_ERROR_LINE),
             fault: fault.or(body::is_cut(&body).then_some(Fault::Truncated)),
             ..Pasted::of_response(head.status, head.headers, body)
         })

@@ -13,9 +13,9 @@ const WORDINGS: &[(&[&str], Fault)] = &[
     (&["certificate verify failed", "ssl certificate problem"], Fault::TlsCertificate),
     (&["wrong version number", "wrong_version_number", "packet length too long", "record layer failure"], Fault::NotTls),
     (&["alert handshake failure", "alert protocol version", "no shared cipher", "routines::unsupported protocol"], Fault::NoSharedCipher),
-    (&["could not resolve", "getaddrinfo e", "getaddrinfo failed", "enotfound ", "eai_again", "name or service not known", "in name resolution", "nodename nor servname", "no address associated"], Fault::Dns),
+    (&["could not resolve", "getaddrinfo e", "getaddrinfo failed", "enotfound ", "eai_again", "name or service not known", "in name resolution", "nodename nor servname", "no address associated", "no such host"], Fault::Dns),
     (&["handshake operation timed out", "ssl connection timeout", "ssl/tls connection timeout"], Fault::HandshakeTimeout),
-    (&["connecttimeout", "connect timeout error", "connect etimedout", "connection timed out", "connection timeout after"], Fault::ConnectTimeout),
+    (&["connecttimeout", "connect timeout error", "connect etimedout", "connection timed out", "connection timeout after", "timeout was reached"], Fault::ConnectTimeout),
     (&["timed out", "readtimeout", "headers timeout error", "body timeout error", "etimedout", "operation too slow", "aborted due to timeout"], Fault::Timeout),
     (&["ehostunreach", "enetunreach", "no route to host", "network is unreachable"], Fault::Unreachable),
     (&["connect eacces", "connect eperm"], Fault::Prohibited),
@@ -46,7 +46,7 @@ const AT_PROXY: &[&str] = &[
     "resolve proxy",
     "proxy connect aborted",
     "connect to proxy",
-    "socks",
+    "socks5 ",
 ];
 
 const HANDSHAKE_EXIT: u8 = 35;
@@ -75,13 +75,22 @@ pub fn in_words(text: &str) -> Option<Pasted> {
 
 /// The fault of an exit code. Several faults share a code, and the message tells them apart.
 pub fn of_curl_exit(exit: u8, message: &str) -> Option<Pasted> {
+    let general = Fault::of_curl_exit(exit.into())?;
     let fault = match (exit, named(message)) {
         (HANDSHAKE_EXIT, Some(Fault::Lost)) => Fault::TlsInterrupted,
         (SOCKS_EXIT, _) => socks_refusal(message),
-        (_, Some(fault)) => fault,
-        (_, None) => Fault::of_curl_exit(exit.into())?,
+        (_, named) => named
+            .filter(|&named| refines(named, general))
+            .unwrap_or(general),
     };
     Some(placed(fault, message))
+}
+
+/// "Failed to connect" opens a timeout's message too, so words may overrule only a vague code.
+fn refines(named: Fault, general: Fault) -> bool {
+    let is_vague = matches!(general, Fault::Other | Fault::Tls);
+    // Under TLS 1.3 the server refuses a client's certificate only after the handshake.
+    is_vague || named == Fault::ClientCertificate || named.cause() == general.cause()
 }
 
 fn named(text: &str) -> Option<Fault> {

@@ -1,9 +1,11 @@
 //! The errors of the official clients: alone, inspected, in a traceback or in a log.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{
-    Pasted, body, fault, literal, refusal,
+    Pasted, body,
+    envelope::{body_in, error_of, inspected_error, inspected_headers},
+    fault, literal, refusal,
     status::{self, Mention},
 };
 use crate::{diagnose::Fault, input::InputError};
@@ -12,11 +14,9 @@ use crate::{diagnose::Fault, input::InputError};
 const NO_CONNECTION: &[&str] = &["Connection error.", "Request timed out.", "fetch failed"];
 /// The clients raise these for an error that comes inside a stream.
 const IN_STREAM: &[&str] = &["APIError: ", "APIStatusError: ", " (path: "];
-/// The Node client's message where it could not read the body.
-const UNREAD_BODY: &str = "status code (no body)";
 
-const EXPECTED: &str = "expected curl's output, a client's error or a line of a log, \
-                        but found no status, error body or connection error";
+const EXPECTED: &str = "expected curl's output, a client's error or a line of a log, but found no \
+                        status, error body or connection error; curl prints them under -sSi";
 const NO_CAUSE: &str = "the client says only that the connection failed; paste the whole traceback \
                         in Python, or console.log(error.cause) in Node";
 const NO_TYPE: &str = "the error has no status, and its words do not name the cause; \
@@ -31,33 +31,47 @@ pub fn read(text: &str) -> Result<Pasted, InputError> {
     let lines = without_frames(text);
     let text = lines.join("\n");
     let lower = text.to_ascii_lowercase();
-    if let Some(status) = fault::refused_tunnel(&lower) {
-        return Ok(Pasted::of_refused_tunnel(status));
-    }
-    let says_no_connection = |line: &str| NO_CONNECTION.iter().any(|words| line.contains(words));
     // In a log of several failures, the last one counts.
-    let last = lines.iter().rposition(|line| {
-        is_headline(line) && (Mention::find(line).is_some() || says_no_connection(line))
-    });
-    let from_last = &lines[last.unwrap_or(0)..];
-    if let Some(pasted) = response(from_last) {
+    let last = lines.iter().rposition(|line| opens_failure(line));
+    let response = last.and_then(|last| response(&lines[last..]));
+    // A gateway's error may quote the refusal of its own proxy, but then under another status.
+    let is_own = |tunnel: &u16| {
+        response
+            .as_ref()
+            .is_none_or(|found| found.status == Some(*tunnel))
+    };
+    let tunnel = fault::refused_tunnel(&lower).filter(is_own);
+    if let Some(pasted) = tunnel.map(Pasted::of_refused_tunnel).or(response) {
         return Ok(pasted);
     }
-    if IN_STREAM.iter().any(|mark| text.contains(mark)) && last.is_none() {
+    if last.is_none() && IN_STREAM.iter().any(|mark| text.contains(mark)) {
         return stream_error(&lines);
     }
-    if let Some(pasted) = transport_failure(&lower) {
+    if let Some(pasted) = quoted_body(&text).or_else(|| transport_failure(&lower)) {
         return Ok(pasted);
     }
     if says_no_connection(&text) {
         return Err(refusal(NO_CAUSE));
     }
-    let indented = (0..lines.len()).find(|&at| Mention::find(&lines[at]).is_some());
-    indented
-        .and_then(|at| response(&lines[at..]))
+    by_inner_status(&lines)
         .or_else(|| by_class(&lines))
         .or_else(|| by_words(&text))
         .ok_or_else(|| refusal(EXPECTED))
+}
+
+fn says_no_connection(text: &str) -> bool {
+    NO_CONNECTION.iter().any(|words| text.contains(words))
+}
+
+/// Whether a line tells of a failure of its own, rather than go on with the one before.
+fn opens_failure(line: &str) -> bool {
+    if line.starts_with([' ', '\t', '<']) {
+        return false;
+    }
+    let is_log_entry = line.starts_with(|c: char| c.is_ascii_digit() || c == '[');
+    Mention::find(line).is_some()
+        || says_no_connection(line)
+        || (is_log_entry && fault::in_words(&line.to_ascii_lowercase()).is_some())
 }
 
 /// Stack frames quote source code, in which any word or number may stand.
@@ -86,11 +100,6 @@ fn without_repr(line: &str) -> String {
     unwrapped.unwrap_or_else(|| line.to_owned())
 }
 
-/// Whether a line may open an error, rather than go on with one.
-fn is_headline(line: &str) -> bool {
-    !line.starts_with([' ', '\t', '<'])
-}
-
 /// Reads an error whose first line gives its status.
 fn response(lines: &[String]) -> Option<Pasted> {
     let (first, others) = lines.split_first()?;
@@ -98,91 +107,44 @@ fn response(lines: &[String]) -> Option<Pasted> {
     let message = first[end..].trim_start_matches([' ', ':', '-', ',']);
     // A record's fields come in any order, so its message may stand before its status.
     let is_record = first.starts_with('{') || first.contains("status=");
-    let message = if is_record { first } else { message };
-    let headers = inspected(others, "headers")
-        .map(header_pairs)
-        .unwrap_or_default();
+    Some(with_message(
+        status,
+        if is_record { first } else { message },
+        others,
+    ))
+}
+
+/// Other libraries' errors have their message first, and their status in a field below it.
+fn by_inner_status(lines: &[String]) -> Option<Pasted> {
+    let (first, others) = lines.split_first()?;
+    let status = others.iter().find_map(|line| Mention::find(line))?.status;
+    Some(with_message(status, first, others))
+}
+
+fn with_message(status: u16, message: &str, others: &[String]) -> Pasted {
+    let headers = inspected_headers(others);
     if let Some(body) = inspected_error(others) {
-        return Some(Pasted::of_response(status, headers, body));
+        return Pasted::of_response(status, headers, body);
     }
     let Some(body) = body_in(message, others) else {
-        return Some(Pasted {
+        return Pasted {
             headers,
             ..Pasted::of_status(status)
-        });
+        };
     };
     let is_prose = !message.starts_with(['{', '[', '<']);
     let is_unsure = is_prose && !status::rules_know(status, &headers, &body);
-    Some(Pasted {
+    Pasted {
         missing: is_unsure.then_some(NO_CODE),
         ..Pasted::of_response(status, headers, body)
-    })
-}
-
-/// The body that a client's message stands for. `None` if it only repeats the status.
-fn body_in(message: &str, later_lines: &[String]) -> Option<String> {
-    let words = message.trim_matches(|c: char| !c.is_alphabetic());
-    let is_bare =
-        words.is_empty() || message.starts_with(UNREAD_BODY) || status::named(words).is_some();
-    let whole = [message, &later_lines.join("\n")].join("\n");
-    if message.starts_with('<') {
-        return Some(whole);
     }
-    if let Some(json) =
-        literal::parse(&whole).filter(|json| json.is_object() || json[0].is_object())
-    {
-        return Some(json.to_string());
-    }
-    // The Node client quotes an `error` that is a string, which is often a code.
-    if let Ok(error @ Value::String(_)) = serde_json::from_str(message) {
-        return Some(json!({ "error": error }).to_string());
-    }
-    // Gemini's messages run over several lines. A log's next entry opens with its time.
-    let goes_on = |line: &&str| line.starts_with(|c: char| c.is_alphabetic() || c == '*');
-    let more = later_lines.iter().map(String::as_str).take_while(goes_on);
-    let prose = Vec::from_iter(std::iter::once(message).chain(more)).join("\n");
-    (!is_bare).then(|| error_of(&prose).to_string())
 }
 
-/// An error body with this message. Anthropic's clients add `(path: /v1/messages, type: api_error)`.
-fn error_of(prose: &str) -> Value {
-    let (message, details) = prose.rsplit_once(" (path: ").unwrap_or((prose, ""));
-    let field = |name: &str| {
-        let (_, rest) = details.split_once(name)?;
-        rest.split([',', ')']).next()
-    };
-    let quoted = message
-        .find('{')
-        .and_then(|at| literal::parse(&message[at..]));
-    json!({ "error": { "message": message, "type": field("type: "), "code": field("code: "), "details": quoted } })
-}
-
-/// A field of an error that Node has inspected.
-fn inspected(lines: &[String], name: &str) -> Option<Value> {
-    let label = format!("  {name}: ");
-    let at = lines.iter().position(|line| line.starts_with(&label))?;
-    literal::parse(&lines[at..].join("\n")[label.len()..]).filter(|value| !value.is_null())
-}
-
-/// OpenAI's client keeps the body's `error` field, and Anthropic's the whole body.
-fn inspected_error(lines: &[String]) -> Option<String> {
-    let error = inspected(lines, "error")?;
-    let is_whole = error.get("error").is_some();
-    Some(
-        if is_whole {
-            error
-        } else {
-            json!({ "error": error })
-        }
-        .to_string(),
-    )
-}
-
-fn header_pairs(headers: Value) -> Vec<(String, String)> {
-    let fields = headers.as_object().into_iter().flatten();
-    fields
-        .filter_map(|(name, value)| Some((name.clone(), value.as_str()?.to_owned())))
-        .collect()
+/// An error's JSON after other words.
+fn quoted_body(text: &str) -> Option<Pasted> {
+    let json = literal::parse(&text[text.find('{')?..])?;
+    let is_error = json["error"].is_object() && !body::is_log_record(&json);
+    body::of_error(&json).ok().filter(|_| is_error)
 }
 
 /// An error with no status came inside a 200.
@@ -202,7 +164,14 @@ fn stream_error(lines: &[String]) -> Result<Pasted, InputError> {
 }
 
 fn transport_failure(lower: &str) -> Option<Pasted> {
-    let found = fault::in_words(lower);
+    // A timeout's cause tells its stage, so the client's own words for it speak last.
+    let mut causes = lower
+        .lines()
+        .rev()
+        .filter(|line| !line.contains("request timed out."));
+    let found = causes
+        .find_map(fault::in_words)
+        .or_else(|| fault::in_words(lower));
     // Node's fetch says `terminated` of a body that stops, and its cause says how.
     let first_line = lower.lines().next().unwrap_or_default();
     let in_body = first_line == "terminated" || lower.contains("typeerror: terminated");
@@ -240,6 +209,8 @@ fn by_words(text: &str) -> Option<Pasted> {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::Value;
+
     use super::*;
 
     fn body_of(text: &str) -> Value {

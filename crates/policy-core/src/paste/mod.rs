@@ -5,7 +5,9 @@
 
 mod body;
 mod curl;
+mod envelope;
 mod fault;
+mod head;
 mod literal;
 mod message;
 mod status;
@@ -127,6 +129,13 @@ fn lone_number(text: &str) -> Option<Pasted> {
 mod tests {
     use std::time::{Duration, Instant};
 
+    use proptest::{
+        collection::vec,
+        sample::select,
+        strategy::{Strategy, ValueTree},
+        test_runner::TestRunner,
+    };
+
     use super::*;
 
     #[test]
@@ -137,6 +146,25 @@ mod tests {
         }
         for text in ["", "0", "200", "28 Jan 2027", "7 tests failed", "error 7"] {
             assert!(read(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn any_mix_of_the_forms_gives_a_status_or_a_fault_or_is_refused() {
+        let pieces: Vec<&str> = "\n|\r|\n  | |é|❯ |a@b:~$ |curl -i |'|\"|\\|{|}|[|]|<|< |> |* |HTTP/2 |200|429|\
+            content-length: 1|curl: (|7)|Error: |Error(|error: |data: |\x1b[|<title>| (path: |timed out"
+            .split('|')
+            .collect();
+        let texts = vec(select(pieces), 0..24).prop_map(|pieces| pieces.concat());
+        let mut runner = TestRunner::deterministic();
+        for _ in 0..20_000 {
+            let text = texts.new_tree(&mut runner).unwrap().current();
+            if let Ok(pasted) = read(&text) {
+                assert!(
+                    pasted.status.is_some() || pasted.fault.is_some(),
+                    "{text:?}"
+                );
+            }
         }
     }
 

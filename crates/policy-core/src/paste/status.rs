@@ -101,7 +101,8 @@ fn is_status(before: &str, status: u16, after: &str) -> bool {
         .iter()
         .any(|gap| before.ends_with(gap))
         && message.starts_with(|c: char| c.is_ascii_uppercase() || c == '{');
-    is_led || opens_message || opens_with_phrase(message, status)
+    let is_column = before.ends_with("| ") && after.starts_with(" |");
+    is_led || is_column || opens_message || opens_with_phrase(message, status)
 }
 
 fn opens_with_phrase(message: &str, status: u16) -> bool {
