@@ -112,6 +112,8 @@ details! {
         => "The refusal is a web server's, not the API's: check the gateway's access rules for this address, host and path.",
     HostRefused = "host_refused" (Url, AsCause): "The server forbids the request without a word, as Ollama does under a foreign host name."
         => "Ollama on loopback refuses a Host other than localhost: have the gateway send that Host header, or set OLLAMA_HOST=0.0.0.0. On another server, check the key.",
+    HostUnknown = "host_unknown" (Url, AsCause): "The server does not answer to this host name."
+        => "Use a host name that the server knows, or add this one to its allowed hosts.",
     HttpsWanted = "https_wanted" (Url, AsCause): "Plain http was sent to a port that speaks TLS."
         => "Use https:// in place of http://.",
     SignInWanted = "sign_in_wanted" (Network, AsCause): "The server redirects to a sign-in page."
@@ -126,6 +128,8 @@ details! {
         => "The gateway has no credentials for its upstream: set this model's api_key in the gateway's config, to any text if the upstream needs no key.",
     UpstreamPathUnknown = "upstream_path_unknown" (Server, AsCause): "The gateway's upstream has nothing at the path that the gateway asked for."
         => "This URL is right, and the gateway's URL for its upstream is not: mend this model's api_base in the gateway's config (most end in /v1).",
+    UpstreamUnnamed = "upstream_unnamed" (Server, NeedsPerson): "The gateway does not know which provider serves this model."
+        => "Put the upstream's provider before the model in the gateway's config, as in openai/NAME.",
     UpstreamDown = "upstream_down" (Server, AsCause): "The gateway got no usable reply from its upstream."
         => "The gateway is up, and its upstream is down or cannot be reached: check that the model server is running, and its address in the gateway. If it is starting, {wait}.",
     UpstreamTimeout = "upstream_timeout" (Server, AsCause): "The gateway gave up waiting for its upstream."
@@ -187,7 +191,7 @@ details! {
     RequestOverLimit = "request_over_limit" (Account, AsCause): "One request is above the account's limit of tokens for a minute."
         => "It will never fit: raise the account's rate limit, or lower {maxTokens} or {minContext}.",
     TooManyRequests = "too_many_requests" (Wait, AsCause): "A rate limit is reached."
-        => "Let the rate limit reset, send fewer requests, or have it raised.",
+        => "Let the rate limit reset, send fewer requests, or have it raised. The wait policy retries when the server names a delay.",
 
     // The model.
     ModelUnknown = "model_unknown" (Model, AsCause): "The server knows no model of this name for this key."

@@ -99,6 +99,8 @@ pub(super) enum Sign {
     Code(&'static [&'static str]),
     /// A message holds the fragment. `\n` stands for the message's end.
     Prose(&'static [&'static str]),
+    /// A message has the word "model", perhaps the model's name, and then the fragment.
+    OfModel(&'static [&'static str]),
     /// An HTML body holds the fragment.
     Page(&'static [&'static str]),
     /// The named header holds the fragment; `""` is in any value.
@@ -113,9 +115,20 @@ impl Sign {
         match self {
             Self::Code(words) => evidence.codes.iter().any(|code| words.contains(&&**code)),
             Self::Prose(fragments) => holds(&evidence.prose, fragments),
+            Self::OfModel(fragments) => is_said_of_model(&evidence.prose, fragments),
             Self::Page(fragments) => holds(&evidence.page, fragments),
             Self::Header(name, fragments) => fragments.iter().any(|f| head.header_has(name, f)),
             Self::NoBody => evidence.prose.trim().is_empty() && evidence.page.is_empty(),
         }
     }
+}
+
+fn is_said_of_model(prose: &str, fragments: &[&str]) -> bool {
+    let starts = |text: &str| fragments.iter().any(|fragment| text.starts_with(fragment));
+    prose.split("model ").skip(1).any(|rest| {
+        let after_name = rest
+            .split_once(' ')
+            .filter(|(name, _)| !name.contains('\n'));
+        starts(rest) || after_name.is_some_and(|(_, after)| starts(after))
+    })
 }

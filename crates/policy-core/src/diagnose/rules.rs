@@ -127,7 +127,7 @@ mod tests {
     fn words(sign: &Sign) -> &'static [&'static str] {
         match *sign {
             Sign::Code(words) | Sign::Prose(words) | Sign::Page(words) => words,
-            Sign::Header(_, words) => words,
+            Sign::OfModel(words) | Sign::Header(_, words) => words,
             Sign::NoBody => &[""],
         }
     }
@@ -157,6 +157,7 @@ mod tests {
                     evidence.codes.push(word);
                 }
                 Sign::Prose(_) => evidence.prose += &format!("{word} \n"),
+                Sign::OfModel(_) => evidence.prose += &format!("model m {word}\n"),
                 Sign::Page(_) => evidence.page += &word,
                 Sign::Header(name, _) => head.headers.push((name.into(), word + "x")),
                 Sign::NoBody => {}

@@ -9,7 +9,7 @@ use super::{
     reason::Detail,
     row::{
         Rule,
-        Sign::{Code, Header, NoBody, Page, Prose},
+        Sign::{Code, Header, NoBody, OfModel, Page, Prose},
         Status::{self, Any3xx, Any4xx, Any5xx, Inside2xx, Is},
         cause_only, proxy_rule, row, rule,
     },
@@ -20,7 +20,7 @@ const REFUSAL: &[Status] = &[Any4xx, Inside2xx];
 const FAILURE: &[Status] = &[Any5xx, Inside2xx];
 const INSIDE: &[Status] = &[Inside2xx];
 const INVALID: &[Status] = &[Is(400), Is(422)];
-/// For a row that every HTTP server follows.
+/// For a row of HTTP's own meanings, or of words that are no one provider's.
 pub(super) const ANYONE: &str = "any server";
 
 const CAP_FIELDS: &[&str] = &["max_tokens", "max_completion_tokens"];
@@ -164,7 +164,9 @@ pub(super) const RULES: &[Rule] = &[
         row("Z.ai", ANY, &[Code(&["1113", "1309"])]),
         row("MiniMax", ANY, &[Code(&["insufficient_balance_error", "insufficient_balance"])]),
         row("MiniMax", INSIDE, &[Code(&["1008"])]),
-        row("one-api", ANY, &[Code(&["insufficient_user_quota", "pre_consume_token_quota_failed"])]),
+        row("one-api", ANY, &[Code(&[
+            "insufficient_user_quota", "pre_consume_token_quota_failed",
+        ])]),
     ]),
     rule(Cause::QuotaExhausted, Detail::SpendLimit, &[
         row("OpenAI", ANY, &[Code(&[
@@ -206,7 +208,9 @@ pub(super) const RULES: &[Rule] = &[
     rule(Cause::RateLimited, Detail::TooManyRequests, &[
         row("Gemini", &[Is(429)], &[Prose(&["perminute", "per_minute", "please retry in"])]),
         row("Gemini", &[Is(429)], &[Prose(&["gemini-api/docs/rate-limits"])]),
-        row("OpenAI", &[Is(429)], &[Prose(&["per min", "per-min", "per second", "(rpm)", "(tpm)"])]),
+        row("OpenAI", &[Is(429)], &[Prose(&[
+            "per min", "per-min", "per second", "(rpm)", "(tpm)",
+        ])]),
         row("Z.ai", &[Is(429)], &[Prose(&["concurren"])]),
     ]),
     rule(Cause::QuotaExhausted, Detail::NoCredit, &[
@@ -232,6 +236,17 @@ pub(super) const RULES: &[Rule] = &[
             "quota is not enough", "quota is exhausted", "insufficient quota",
             "额度不足", "额度已用尽",
         ])]),
+        row(ANYONE, REFUSAL, &[
+            Prose(&["credit", "balance ", "balance.", "balance\n"]),
+            Prose(&[
+                "insufficient", " exhausted", "depleted", "not enough", "not_enough", "run out",
+            ]),
+        ]),
+        row(ANYONE, REFUSAL, &[Prose(&[
+            ":insufficient_quota", "in arrears", "plan and billing details",
+            "billing is not enabled",
+        ])]),
+        row(ANYONE, &[Is(403)], &[Prose(&["quota exceeded", "quota exhausted"])]),
     ]),
     rule(Cause::QuotaExhausted, Detail::SpendLimit, &[
         row("Anthropic", ANY, &[Prose(&["spend limit", "api usage limits"])]),
@@ -240,11 +255,13 @@ pub(super) const RULES: &[Rule] = &[
         row("Gemini", ANY, &[Prose(&["spending cap"])]),
         row("OpenAI", ANY, &[Prose(&["billing hard limit"])]),
         row("OpenRouter", &[Is(402), Is(403)], &[Prose(&["key limit exceeded"])]),
+        row(ANYONE, REFUSAL, &[Prose(&["budget exceeded", "budget exhausted", "out of budget"])]),
     ]),
     rule(Cause::QuotaExhausted, Detail::AllowanceSpent, &[
         row("Ollama, Z.ai", REFUSAL, &[Prose(&["usage limit"]), Prose(&["reached", "exceeded"])]),
         row("Z.ai", REFUSAL, &[Prose(&["monthly limit exhausted", "使用上限"])]),
         row("Azure", &[Is(403)], &[Prose(&["out of call volume quota"])]),
+        row("Cohere", &[Is(429)], &[Prose(&["api calls / month"])]),
     ]),
     rule(Cause::QuotaExhausted, Detail::NoCredit, &[
         row("Gemini", &[Is(400)], &[Code(&["failed_precondition"])]),
@@ -261,7 +278,9 @@ pub(super) const RULES: &[Rule] = &[
             "context length is only",
         ])]),
         row("SGLang", ANY, &[Prose(&["model's context length", "maximum allowed length ("])]),
-        row("Ollama", ANY, &[Prose(&["exceeded max context length", "exceeds the context length"])]),
+        row("Ollama", ANY, &[Prose(&[
+            "exceeded max context length", "exceeds the context length",
+        ])]),
         row("LM Studio", ANY, &[Prose(&["greater than the context length", "context overflows"])]),
         row("TGI", ANY, &[Prose(&["`max_new_tokens` must be <=", "`inputs` must have less than"])]),
         row("LiteLLM", ANY, &[Prose(&["contextwindowexceeded"])]),
@@ -275,6 +294,10 @@ pub(super) const RULES: &[Rule] = &[
         row("Z.ai", ANY, &[Prose(&["prompt exceeds max length"])]),
         row("DashScope", ANY, &[Prose(&["range of input length"])]),
         row("GitHub Copilot", ANY, &[Code(&["model_max_prompt_tokens_exceeded"])]),
+        row(ANYONE, ANY, &[Prose(&[
+            "context length exceeded", "context window exceeded", "exceeded the context window",
+            "prompt too long", "input too long",
+        ])]),
     ]),
     cause_only(Cause::ReasoningExhausted, &[
         row("OpenAI", &[Is(400)], &[Prose(&["model output limit"])]),
@@ -336,14 +359,15 @@ pub(super) const RULES: &[Rule] = &[
         row("LM Studio", ANY, &[Prose(&["model has crashed"])]),
     ]),
     rule(Cause::ModelLoading, Detail::StillLoading, &[
-        row("llama.cpp", FAILURE, &[Prose(&["loading model", "model is loading"])]),
+        row("llama.cpp", FAILURE, &[Prose(&["loading model"])]),
+        row(ANYONE, FAILURE, &[OfModel(&["is loading", "is still loading"])]),
         row("Hugging Face", FAILURE, &[Prose(&["currently loading"])]),
         row("KServe", FAILURE, &[Prose(&["model with name"]), Prose(&["is not ready"])]),
     ]),
     rule(Cause::ProviderBusy, Detail::ModelNotLoaded, &[
-        row("llama.cpp", ANY, &[Prose(&["model is not loaded", "model limit reached"])]),
+        row("llama.cpp", ANY, &[OfModel(&["is not loaded", "not loaded", "limit reached, try"])]),
         row("LM Studio", ANY, &[Prose(&["model is unloaded", "model unloaded"])]),
-        row("Bedrock", ANY, &[Prose(&["model is not ready"])]),
+        row("Bedrock", &[Any4xx], &[OfModel(&["is not ready", "is loading", "is still loading"])]),
     ]),
 
     // ---- Keys: the gateway's own for its upstream, then the caller's. ----
@@ -374,7 +398,7 @@ pub(super) const RULES: &[Rule] = &[
     rule(Cause::AuthFailed, Detail::KeyExpired, &[
         row("LiteLLM", REFUSAL, &[Code(&["expired_key"])]),
         row("Vertex", REFUSAL, &[Code(&["access_token_expired", "token_expired"])]),
-        row("Gemini", &[Is(400)], &[Prose(&["api key expired"])]),
+        row("Gemini, LiteLLM", &[Is(400)], &[Prose(&["api key expired", "expired key"])]),
         row("Bedrock", &[Is(401), Is(403)], &[Prose(&["is expired", "has expired"])]),
     ]),
     rule(Cause::AuthFailed, Detail::GatewayKeyRefused, &[
@@ -408,6 +432,10 @@ pub(super) const RULES: &[Rule] = &[
             "missing authorization header", "missing or invalid authorization header",
         ])]),
         row("MiniMax", INSIDE, &[Code(&["1004", "2049"])]),
+        row(ANYONE, &[Is(400), Inside2xx], &[Prose(&[
+            "unauthorized", "authentication error", "authentication failed", "api key is missing",
+            "missing api key", "api key is required", "api key is invalid",
+        ])]),
     ]),
 
     // ---- Filters. ----
@@ -431,6 +459,10 @@ pub(super) const RULES: &[Rule] = &[
             "not support non-stream",
         ])]),
         row("Anthropic", INVALID, &[Prose(&["streaming is required"])]),
+        row(ANYONE, INVALID, &[Prose(&[
+            "only streaming", "streaming only", "requires stream", "non-streaming is not",
+            "non-streaming requests are not",
+        ])]),
     ]),
     rule(Cause::RequestRejected, Detail::StreamRefused, &[
         row("OpenAI", INVALID, &[Code(&["stream"]), Code(&["unsupported_value"])]),
@@ -450,7 +482,9 @@ pub(super) const RULES: &[Rule] = &[
         row("LiteLLM", INVALID, &[Prose(&["does not support parameters"]), Prose(&["'tools'"])]),
     ]),
     rule(Cause::RequestRejected, Detail::SystemRoleRefused, &[
-        row("vLLM, llama.cpp", ANY, &[Prose(&["system role not supported", "roles must alternate"])]),
+        row("vLLM, llama.cpp", ANY, &[Prose(&[
+            "system role not supported", "roles must alternate",
+        ])]),
         row("OpenAI", INVALID, &[Prose(&["does not support 'system'"])]),
         row("Gemini", INVALID, &[Prose(&["developer instruction is not enabled"])]),
         row("Bedrock", INVALID, &[Prose(&["support system messages"])]),
@@ -472,6 +506,7 @@ pub(super) const RULES: &[Rule] = &[
         row("llama.cpp", ANY, &[Prose(&["logits computation", "does not support completions"])]),
         row("Azure", ANY, &[Prose(&["operation does not work with the specified model"])]),
         row("LM Studio", ANY, &[Prose(&["model is not llm"])]),
+        row(ANYONE, INVALID, &[Prose(&["is an embedding model"])]),
     ]),
     rule(Cause::WrongUrl, Detail::OtherApi, &[
         row("OpenAI", &[Is(404)], &[Prose(&["only supported in v1/"])]),
@@ -508,7 +543,9 @@ pub(super) const RULES: &[Rule] = &[
     ]),
     rule(Cause::ModelNotFound, Detail::ModelNotAllowed, &[
         row("NVIDIA", REFUSAL, &[Prose(&["not found for account"])]),
-        row("OpenAI", REFUSAL, &[Prose(&["not have access to model", "verified to use the model"])]),
+        row("OpenAI", REFUSAL, &[Prose(&[
+            "not have access to model", "verified to use the model",
+        ])]),
         row("Together", REFUSAL, &[Prose(&["non-serverless model"])]),
         row("Hugging Face", REFUSAL, &[Prose(&["not supported by any provider"])]),
         row("Bedrock", REFUSAL, &[Prose(&["model use case details"])]),
@@ -529,10 +566,13 @@ pub(super) const RULES: &[Rule] = &[
         row("Volcengine", REFUSAL, &[Code(&["invalidendpointormodel.notfound", "modelnotopen"])]),
         row("Z.ai", REFUSAL, &[Code(&["1211"])]),
     ]),
+    rule(Cause::RequestRejected, Detail::UpstreamUnnamed, &[
+        row("LiteLLM", ANY, &[Prose(&["llm provider not provided"])]),
+    ]),
     rule(Cause::WrongUrl, Detail::UpstreamPathUnknown, &[
         row("LiteLLM", &[Is(404)], &[Prose(&["litellm.notfounderror"]), Prose(&[
             "file not found", "page not found", "404 not found", "- not found", "'not found'",
-            "\"not found\"", "error code: 404\n", "invalid url",
+            "\"not found\"", "error code: 404\n", "invalid url", "<html",
         ])]),
     ]),
     rule(Cause::WrongUrl, Detail::PathUnknown, &[
@@ -544,7 +584,7 @@ pub(super) const RULES: &[Rule] = &[
         row("Express, Fastify", &[Is(404)], &[Prose(ROUTES)]),
     ]),
     rule(Cause::ModelNotFound, Detail::ModelAbsent, &[
-        row("Ollama, llama.cpp", &[Is(400), Is(404), Inside2xx], &[
+        row("Ollama, llama.cpp", &[Is(400), Is(404), Is(500), Inside2xx], &[
             Prose(&["model '", "model \""]),
             Prose(&["' not found", "\" not found"]),
         ]),
@@ -559,8 +599,14 @@ pub(super) const RULES: &[Rule] = &[
         row("Moonshot", REFUSAL, &[Prose(&["not found the model"])]),
         row("Cloudflare", REFUSAL, &[Prose(&["no such model"])]),
         row("Z.ai, MiniMax", REFUSAL, &[Prose(&["unknown model", "模型不存在"])]),
-        row("xAI", REFUSAL, &[Prose(&["model not found", "unsupported model"])]),
-        row("ChatGPT", &[Is(400)], &[Prose(&["model is not supported"])]),
+        row("xAI", REFUSAL, &[Prose(&["model not found"])]),
+        row(ANYONE, ANY, &[OfModel(&[
+            "not found", "is not found", "was not found", "does not exist",
+        ])]),
+        row(ANYONE, &[Is(400), Is(401), Is(403), Is(404)], &[OfModel(&[
+            "is not supported", "not supported", "is not available",
+        ])]),
+        row(ANYONE, REFUSAL, &[Prose(&["unsupported model", "no model named"])]),
         row("vLLM, SiliconFlow", &[Is(400), Is(404), Is(422), Inside2xx], &[
             Prose(&["model"]),
             Prose(&["does not exist"]),
@@ -675,6 +721,9 @@ pub(super) const RULES: &[Rule] = &[
     rule(Cause::AuthFailed, Detail::HostRefused, &[
         row("Ollama", &[Is(403)], &[NoBody]),
     ]),
+    rule(Cause::WrongUrl, Detail::HostUnknown, &[
+        row(ANYONE, &[Is(400), Is(403), Is(421)], &[Prose(&["invalid host header"])]),
+    ]),
     rule(Cause::AuthFailed, Detail::GatewayForbids, &[
         row("nginx, HAProxy", &[Is(403)], &[Page(&["forbidden", "access denied"])]),
         row("Envoy", &[Is(403)], &[Prose(&["rbac: access denied"])]),
@@ -683,7 +732,9 @@ pub(super) const RULES: &[Rule] = &[
         row("OpenAI, Mistral", INVALID, &[Code(&[
             "unsupported_parameter", "unknown_parameter", "unsupported_value", "extra_forbidden",
         ])]),
-        row("Azure", INVALID, &[Prose(&["unrecognized request argument", "unsupported parameter"])]),
+        row("Azure", INVALID, &[Prose(&[
+            "unrecognized request argument", "unsupported parameter",
+        ])]),
         row("Gemini", INVALID, &[Prose(&["cannot find field"])]),
         row("Anthropic", INVALID, &[Prose(&["extra inputs are not permitted"])]),
     ]),
