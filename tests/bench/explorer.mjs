@@ -2,12 +2,12 @@
 import { openBrowser } from "../support/browser.mjs";
 import { median, round } from "./measure.mjs";
 
-async function editInPage([id, values]) {
-  const [field, times] = [document.getElementById(id), []];
+async function editInPage(field, values) {
+  const times = [];
   for (const value of values) {
     await new Promise(requestAnimationFrame);
     const redrawn = new Promise((resolve) =>
-      new MutationObserver(resolve).observe(document.querySelector("#compare"), {
+      new MutationObserver(resolve).observe(document.querySelector("main"), {
         subtree: true,
         attributes: true,
         characterData: true,
@@ -23,20 +23,25 @@ async function editInPage([id, values]) {
   return times;
 }
 
+/** Each edit types 20 numbers into a field, from `first` upwards. */
+const EDITS = {
+  "smoke's attempts, 4 to 23": { label: "Attempts", first: 4 },
+  "wait's deadline, near 5 min": { tab: "B wait", label: "Deadline", first: 300 },
+  "wait's deadline, near 1 h": { tab: "B wait", label: "Deadline", first: 3600 },
+  "wait's deadline, near 1 d": { tab: "B wait", label: "Deadline", first: 86_400 },
+  "the outage's length": { label: "If the outage lasts", first: 170 },
+  "an incident's Retry-After": { hash: "#incident", label: "Retry-After", first: 1 },
+};
+
 export default async function bench() {
   const { browser, explorerUrl } = await openBrowser();
-  const series = (value) => Array.from({ length: 20 }, (_, index) => String(value(index)));
-  const edits = {
-    "smoke's attempts, 4 to 23": ["A smoke", "attempts", series((index) => 4 + index)],
-    "wait's deadline, near 5 min": ["B wait", "deadline", series((index) => 300 + 5 * index)],
-    "wait's deadline, near 1 h": ["B wait", "deadline", series((index) => 3600 + 50 * index)],
-  };
   const rows = {};
-  for (const [name, [tab, ...edit]] of Object.entries(edits)) {
+  for (const [name, { hash = "#design", tab, label, first }] of Object.entries(EDITS)) {
     const page = await browser.newPage();
-    await page.goto(explorerUrl);
-    await page.getByRole("button", { name: tab }).click();
-    const times = await page.evaluate(editInPage, edit);
+    await page.goto(explorerUrl + hash);
+    if (tab) await page.getByRole("button", { name: tab }).click();
+    const values = Array.from({ length: 20 }, (_, index) => String(first + index));
+    const times = await page.getByLabel(label, { exact: true }).evaluate(editInPage, values);
     rows[name] = { "median ms": round(median(times)), "worst ms": round(Math.max(...times)) };
     await page.close();
   }

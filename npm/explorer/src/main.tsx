@@ -1,72 +1,80 @@
 import { render } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { CausesView } from "./causes/view.js";
+import { type Checked, checkDraft } from "./design/draft.js";
+import { DesignView } from "./design/view.js";
+import { ExplainView } from "./explain/view.js";
+import { IncidentView } from "./incident/view.js";
+import { toHash } from "./link/hash.js";
+import { type State, VIEWS, type View } from "./link/state.js";
+import { LinkedState, useLink } from "./link/use-link.js";
 import { CopyButton } from "./parts/copy-button.js";
-import { checkDraft } from "./policy.js";
-import { fromHash, type State, toHash } from "./state.js";
-import { Causes } from "./views/causes.js";
-import { Compare } from "./views/compare.js";
-import { Diagnose } from "./views/diagnose.js";
-import { Editor } from "./views/editor.js";
-import { Play } from "./views/play.js";
-import { StoredReport } from "./views/stored-report.js";
-import { WorstCase } from "./views/worst-case.js";
+import { Link } from "./parts/link.js";
+import type { ReportFile } from "./report/read.js";
+import { ReportView } from "./report/view.js";
 
-/** These keep their own state, so an edit of a policy need not draw them again. */
-const reference = (
-  <>
-    <Diagnose />
-    <StoredReport />
-    <Causes />
-  </>
-);
-
-function App() {
-  const [{ state, problem }, setLinked] = useState(() => fromHash(location.hash));
-  useEffect(() => {
-    const follow = () => setLinked(fromHash(location.hash));
-    addEventListener("hashchange", follow);
-    return () => removeEventListener("hashchange", follow);
-  }, []);
-
-  function change(part: Partial<State>) {
-    const next = { ...state, ...part };
-    setLinked({ state: next });
-    history.replaceState(null, "", toHash(next));
-  }
-
-  const policies = useMemo(() => state.policies.map(checkDraft), [state.policies]);
+function Header({ state }: { state: State }) {
   return (
-    <>
-      <header>
-        <div>
-          <h1>
-            inferprobe <span>policy explorer</span>
-          </h1>
-          <p>
-            See what a retry policy will do before you ship it. The real core runs in this page; nothing is
-            sent.
-          </p>
-        </div>
-        <CopyButton label="Copy link" text={() => new URL(toHash(state), location.href).href} />
-      </header>
-      <main>
-        {problem && (
-          <p id="link-problem" class="notice" role="alert">
-            {problem}
-          </p>
-        )}
-        <Compare policies={policies} outage={state.outage} onChange={(outage) => change({ outage })} />
-        <Editor
-          drafts={state.policies}
-          policies={policies}
-          onChange={(drafts) => change({ policies: drafts })}
-        />
-        <WorstCase policies={policies} />
-        <Play policies={policies} script={state.script} onChange={(script) => change({ script })} />
-        {reference}
-      </main>
-    </>
+    <header>
+      <h1>
+        inferprobe <span>explorer</span>
+      </h1>
+      <nav aria-label="Views">
+        {Object.entries(VIEWS).map(([view, { verb, noun }]) => (
+          <Link key={view} to={{ view: view as View }} isCurrent={view === state.view}>
+            <span class="verb">{verb} </span>
+            <span class="noun">{noun}</span>
+          </Link>
+        ))}
+      </nav>
+      <CopyButton label="Copy link" text={() => new URL(toHash(state), location.href).href} />
+    </header>
   );
 }
 
+function App() {
+  const { state, problem, change } = useLink();
+  // These outlive a change of view, but stay out of the link.
+  const [pasted, setPasted] = useState("");
+  const [reportFile, setReportFile] = useState<ReportFile>();
+
+  const [draftA, draftB] = state.policies;
+  const policies: [Checked, Checked] = [
+    useMemo(() => checkDraft(draftA, "A"), [draftA]),
+    useMemo(() => checkDraft(draftB, "B"), [draftB]),
+  ];
+
+  useEffect(() => {
+    const { verb, noun } = VIEWS[state.view];
+    document.title = `${verb} ${noun} · inferprobe explorer`;
+    scrollTo(0, 0);
+  }, [state.view]);
+
+  const views = {
+    design: <DesignView state={state} policies={policies} onChange={change} />,
+    incident: <IncidentView incident={state.incident} policies={policies} onChange={change} />,
+    explain: <ExplainView text={pasted} policies={policies} onChange={setPasted} />,
+    report: <ReportView file={reportFile} onOpen={setReportFile} />,
+    causes: <CausesView find={state.find} onChange={change} />,
+  };
+  return (
+    <LinkedState.Provider value={state}>
+      <Header state={state} />
+      <main>
+        {problem && (
+          <p class="notice" role="alert">
+            {problem}
+          </p>
+        )}
+        {views[state.view]}
+      </main>
+      <footer>The prober's own core runs in this page. Nothing that you type, paste or open is sent.</footer>
+    </LinkedState.Provider>
+  );
+}
+
+// A file that is dropped on a view with no use for it must not take the page's place.
+for (const type of ["dragover", "drop"] as const) {
+  addEventListener(type, (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+}
 render(<App />, document.getElementById("app") as HTMLElement);

@@ -1,71 +1,101 @@
-// A report: its verdict, its timeline, and each decision with its reason.
-import { type Attempt, explainDecision, type Report } from "inferprobe";
-import { count, time } from "../format.js";
+// A run: its verdict, its timeline, and each decision with its reason.
+import { type Attempt, explainDecision, type StoredReport } from "inferprobe";
+import { count, number, sum, time } from "../format.js";
 import { VerdictBadge } from "./labels.js";
+import { Term } from "./link.js";
+import { Paged } from "./paged.js";
+import { isFolded, type Row, rowsOf } from "./rows.js";
 import { type Span, Timeline } from "./timeline.js";
 
-const MAX_ROWS = 200;
-
-interface Row {
-  first: number;
-  last: number;
-  startMs: number;
-  waitMs: number;
-  attempt: Attempt;
-}
-
-/** Neighbours with one cause and one decision share a row, once there are too many to read one by one. */
-function rowsOf(attempts: Attempt[]): Row[] {
-  const rows: Row[] = [];
-  let startMs = 0;
-  for (const attempt of attempts) {
-    const before = rows.at(-1);
-    const first = (before?.last ?? 0) + 1;
-    const last = first + (attempt.count ?? 1) - 1;
-    const repeats = before?.attempt.cause === attempt.cause && before.attempt.decision === attempt.decision;
-    if (repeats && attempts.length > 6)
-      Object.assign(before, { last, waitMs: before.waitMs + attempt.waitMs });
-    else rows.push({ first, last, startMs, waitMs: attempt.waitMs, attempt });
-    startMs += attempt.durationMs + attempt.waitMs;
-  }
-  return rows;
-}
-
-/** A folded entry holds sums, which are drawn as an even spread. */
 function spansOf({ cause, count = 1, durationMs, waitMs }: Attempt): Span[] {
-  const pieces = Math.min(count, 30);
-  const pair: Span[] = [
-    { kind: cause ? "attempt" : "answer", ms: durationMs / pieces },
-    { kind: "sleep", ms: waitMs / pieces },
+  if (count > 1)
+    return [{ kind: "folded", ms: durationMs + waitMs, holds: { attempts: count, sleepMs: waitMs } }];
+  return [
+    { kind: cause ? "attempt" : "answer", ms: durationMs },
+    { kind: "sleep", ms: waitMs },
   ];
-  return Array.from({ length: pieces }, () => pair).flat();
 }
 
-export function Run({ report, scaleMs = report.elapsedMs }: { report: Report; scaleMs?: number }) {
+function When({ row }: { row: Row }) {
+  if (!row.place) {
+    return (
+      <span class="when">
+        <b>{count(row.count, "later attempt")}</b>
+      </span>
+    );
+  }
+  const { first, startMs } = row.place;
+  const isSingle = row.count === 1;
+  return (
+    <span class="when">
+      <b>#{isSingle ? number(first) : `${number(first)}–${number(first + row.count - 1)}`}</b>{" "}
+      {isSingle ? "at" : "from"} {time(startMs)}
+    </span>
+  );
+}
+
+function detailsOf(row: Row): string {
+  const { httpStatus, reason, hop, step, retryAfterMs, durationMs, firstTokenMs } = row.attempt;
+  const isSingle = row.count === 1;
+  const details = [
+    httpStatus !== null && `HTTP ${httpStatus}`,
+    reason,
+    hop && `at the ${hop}`,
+    step && `in the step ${step}`,
+    isSingle && durationMs > 0 && `took ${time(durationMs)}`,
+    isSingle && firstTokenMs !== undefined && `first token in ${time(firstTokenMs)}`,
+    retryAfterMs !== undefined && `the server asked for ${time(retryAfterMs)}`,
+  ];
+  const words = details.filter(Boolean).join(", ");
+  return words && isFolded(row.attempt) ? `(the last: ${words})` : words;
+}
+
+function AttemptRow({ row }: { row: Row }) {
+  const { cause, decision } = row.attempt;
+  return (
+    <li>
+      <When row={row} />
+      <span>
+        <code>{cause ?? "answer"}</code> {detailsOf(row)}
+        <small>
+          {decision && explainDecision(decision)}
+          {row.waitMs > 0 && ` Slept ${time(row.waitMs)}${row.count > 1 ? " in all" : ""}.`}
+        </small>
+      </span>
+    </li>
+  );
+}
+
+export function RunOutcome({ report }: { report: StoredReport }) {
+  const requests = sum(report.attempts.map((attempt) => attempt.requests ?? attempt.count ?? 1));
+  return (
+    <p class="outcome">
+      <VerdictBadge verdict={report.verdict} /> {report.cause && <Term name={report.cause} />} after{" "}
+      {time(report.elapsedMs)} and {count(requests, "request")}
+    </p>
+  );
+}
+
+export function Attempts({ report, scaleMs = report.elapsedMs }: { report: StoredReport; scaleMs?: number }) {
+  if (report.attempts.length === 0) return null;
+  // One attempt that fills its own scale would be a bar that says nothing.
+  const hasTimeline = report.attempts.length > 1 || scaleMs > report.elapsedMs;
   const rows = rowsOf(report.attempts);
   return (
     <>
-      <p class="outcome">
-        <VerdictBadge verdict={report.verdict} /> {report.cause && <code>{report.cause}</code>} after{" "}
-        {time(report.elapsedMs)} and {count(rows.at(-1)?.last ?? 0, "request")}
-      </p>
-      <Timeline spans={report.attempts.flatMap(spansOf)} scaleMs={scaleMs} />
-      <ol class="decisions">
-        {rows.slice(-MAX_ROWS).map(({ first, last, startMs, waitMs, attempt }) => (
-          <li key={first}>
-            <span class="when">
-              {first === last ? `#${first} at` : `#${first}–${last} from`} {time(startMs)}
-            </span>
-            <span>
-              <code>{attempt.cause ?? "answer"}</code>
-              {attempt.httpStatus !== null && ` HTTP ${attempt.httpStatus}`}
-              {waitMs > 0 && `, then ${time(waitMs)} of sleep${first === last ? "" : " in all"}`}
-              <small>{attempt.decision && explainDecision(attempt.decision)}</small>
-            </span>
-          </li>
-        ))}
-      </ol>
-      {report.hint && <p class="hint">Next: {report.hint}</p>}
+      {hasTimeline && <Timeline spans={report.attempts.flatMap(spansOf)} scaleMs={scaleMs} />}
+      <Paged items={rows} pageSize={50} noun="rows">
+        {(shown) => (
+          <ol class="decisions">
+            {shown.map((row, index) => (
+              <AttemptRow key={index} row={row} />
+            ))}
+          </ol>
+        )}
+      </Paged>
+      {rows.some(({ place }) => !place) && (
+        <small>Past the tenth, a report groups attempts by their cause, and does not keep their order.</small>
+      )}
     </>
   );
 }
