@@ -5,7 +5,7 @@
 //! JSON list in their order. Null stands for one that is left out.
 
 use serde::{Deserialize, de::DeserializeOwned};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::{
     config::{DenialSpec, Host, Overrides, Target, TargetSpec, Targets, Task, batch},
@@ -29,7 +29,8 @@ use crate::{
 const UNNAMED: [&str; 4] = ["options", "paths", "reply", "request"];
 
 fn parse<T: DeserializeOwned>(name: &str, arguments: &str) -> Result<T, InputError> {
-    let call = Value::Object(Map::from_iter([(name.to_owned(), parse_json(arguments)?)]));
+    let mut call = Value::Null;
+    call[name] = parse_json(arguments)?;
     read(&call, Source::JavaScript)
         .map_err(|error| UNNAMED.into_iter().fold(error, InputError::inside))
 }

@@ -66,8 +66,8 @@ pub use policy::{
 };
 pub use reply::{MAX_DOCUMENT_BYTES, MAX_STREAM_BYTES};
 pub use report::{
-    Attempt, DenialReason, DenialReport, DenialRoute, DenialVerdict, FIRST_FOLDED, Model, Outcome,
-    Progress, Report, StepName, StepResult, models_matching, parse_report,
+    Attempt, ByName, DenialReason, DenialReport, DenialRoute, DenialVerdict, FIRST_FOLDED, Model,
+    Outcome, Progress, Report, StepName, StepResult, models_matching, parse_report,
 };
 pub use route::{Auth, Env, FileProblem, Identity, Login, Proxy, Route, Trust};
 pub use simulate::{

@@ -23,7 +23,7 @@ pub fn findings(report: &Report, style: Style) -> String {
         None => "Context window: not declared by the server".to_owned(),
     };
     let features = report.features.as_ref().map(|features| {
-        let refused = features.iter().filter(|(_, is_taken)| !**is_taken);
+        let refused = features.0.iter().filter(|(_, is_taken)| !is_taken);
         let names: Vec<&str> = refused.map(|(feature, _)| feature.name()).collect();
         let list = if names.is_empty() {
             "none".to_owned()
@@ -52,10 +52,10 @@ pub fn failure(report: &Report, style: Style) -> String {
 
 /// A table and an empty line, if any API was tried.
 fn apis(report: &Report, style: Style) -> String {
-    let Some(apis) = report.apis.as_ref().filter(|apis| !apis.is_empty()) else {
+    let Some(apis) = report.apis.as_ref().filter(|apis| !apis.0.is_empty()) else {
         return String::new();
     };
-    let named = apis.iter().map(|(api, report)| (api.name(), report));
+    let named = apis.0.iter().map(|(api, report)| (api.name(), report));
     table("API", named, style) + "\n"
 }
 

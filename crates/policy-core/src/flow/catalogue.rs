@@ -1,6 +1,6 @@
 //! A server's list of models, in any of the forms that servers use.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use serde_json::Value;
 
@@ -41,7 +41,7 @@ struct Entry {
 pub(super) struct Catalogue {
     /// Only those whose ids may be shown.
     entries: Vec<Entry>,
-    ids: BTreeSet<String>,
+    position_by_id: BTreeMap<String, usize>,
     pub left_out: usize,
     /// llama.cpp, whose one model answers to any name.
     ignores_names: bool,
@@ -69,7 +69,9 @@ impl Catalogue {
                 self.left_out += 1;
                 continue;
             };
-            if self.ids.insert(id.to_owned()) {
+            if !self.position_by_id.contains_key(id) {
+                self.position_by_id
+                    .insert(id.to_owned(), self.entries.len());
                 self.entries.push(Entry {
                     id: id.to_owned(),
                     window: window_of(item),
@@ -111,26 +113,28 @@ impl Catalogue {
         {
             return only.window;
         }
-        self.entries
+        let position = ids_of(model)
             .iter()
-            .find(|entry| is_id_of(&entry.id, model))?
-            .window
+            .find_map(|id| self.position_by_id.get(id))?;
+        self.entries[*position].window
     }
 
     pub fn suggestions(&self, model: &str) -> Vec<String> {
-        let near = nearest(model, self.entries.iter().map(|entry| entry.id.as_str()));
-        near.into_iter()
+        let ids: Vec<&str> = self.entries.iter().map(|entry| entry.id.as_str()).collect();
+        nearest(model, &ids)
             .take(MAX_SUGGESTIONS)
             .map(str::to_owned)
             .collect()
     }
 }
 
-/// Gemini lists `models/NAME`, and Ollama `NAME:latest`; both answer to `NAME`.
-pub(super) fn is_id_of(id: &str, model: &str) -> bool {
-    id == model
-        || id.strip_prefix("models/") == Some(model)
-        || id.strip_suffix(":latest") == Some(model)
+/// The ids under which a model may be listed: Gemini lists `models/NAME`, and Ollama `NAME:latest`.
+pub(super) fn ids_of(model: &str) -> [String; 3] {
+    [
+        model.to_owned(),
+        format!("models/{model}"),
+        format!("{model}:latest"),
+    ]
 }
 
 fn items_of(page: &Value) -> Option<&[Value]> {

@@ -5,7 +5,7 @@
 
 use super::{
     Next, Plan,
-    catalogue::{Catalogue, Window, is_id_of},
+    catalogue::{Catalogue, Window, ids_of},
     client::Client,
     conversation::SYSTEM_PROMPT,
 };
@@ -74,7 +74,8 @@ impl ContextCheck {
             }
             Stage::Loaded => {
                 let mut loaded = response.json.list("models").iter();
-                let model = loaded.find(|model| is_id_of(model.text("name"), &client.model));
+                let ids = ids_of(&client.model);
+                let model = loaded.find(|model| ids.iter().any(|id| id == model.text("name")));
                 let tokens = model.and_then(|model| model["context_length"].as_u64());
                 self.judge_window(tokens.filter(|&tokens| tokens > 0).map(Window::Served))
             }

@@ -96,7 +96,7 @@ impl Document {
     }
 
     fn line_of(&self, error: &InputError) -> Option<usize> {
-        let path = written_part(&error.path, &self.tree().ok()?);
+        let path = written_part(error.path(), &self.tree().ok()?);
         if path.is_empty() {
             return None;
         }

@@ -59,15 +59,23 @@ pub(crate) fn parse_milliseconds(text: &str) -> Option<u64> {
 
 fn parse(text: &str, bare_unit_seconds: f64) -> Option<u64> {
     let text = text.trim().to_ascii_lowercase();
-    let duration = match text.parse::<f64>() {
-        Ok(number) if number.is_finite() && number >= 0.0 => {
+    let duration = match parse_number(&text).filter(|number| *number >= 0.0) {
+        Some(number) => {
             Duration::try_from_secs_f64(number * bare_unit_seconds).unwrap_or(Duration::MAX)
         }
-        _ => humantime::parse_duration(&text).ok()?,
+        None => humantime::parse_duration(&text).ok()?,
     };
     // Rounded up, since a delay is a lower bound.
     let ms = duration.as_nanos().div_ceil(1_000_000);
     Some(ms.try_into().unwrap_or(u64::MAX))
+}
+
+/// serde_json's reader is in the WASM module already, and the standard library's would add 13 KB to it.
+pub(crate) fn parse_number(text: &str) -> Option<f64> {
+    // JSON has exactly one zero before a point, and none before a digit.
+    let digits = text.trim().trim_start_matches('0');
+    let lacks_zero = digits.starts_with('.') || (digits.is_empty() && text.contains('0'));
+    serde_json::from_str(&[if lacks_zero { "0" } else { "" }, digits].concat()).ok()
 }
 
 /// `250 ms`, `5 s` or `1.25 s`, with nothing rounded away.
@@ -81,7 +89,8 @@ pub fn format_ms(ms: u64) -> String {
 
 /// A time in seconds, as a plain decimal.
 pub fn seconds(ms: u64) -> String {
-    (ms as f64 / 1000.0).to_string()
+    let exact = format!("{}.{:03}", ms / 1000, ms % 1000);
+    exact.trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
 #[cfg(test)]
@@ -94,6 +103,10 @@ mod tests {
         let read = [4999, 150_000, 179_560, 500, 3_600_000, 1];
         assert_eq!(written.map(parse_seconds), read.map(Some));
         assert_eq!(["-1", "inf", "5s5", ""].map(parse_seconds), [None; 4]);
+        assert_eq!(
+            ["0", "05", ".5"].map(parse_seconds),
+            [0, 5000, 500].map(Some)
+        );
         assert_eq!(parse_milliseconds("20.5"), Some(21));
     }
 }

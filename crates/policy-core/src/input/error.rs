@@ -27,8 +27,12 @@ pub(super) enum Segment {
 
 /// Input that was refused. It never holds a value. As JSON it is `[field, problem]`.
 #[derive(Clone, PartialEq, Eq)]
-pub struct InputError {
-    pub(super) path: Vec<Segment>,
+pub struct InputError(Box<Refusal>);
+
+/// Boxed, since nearly every function that reads input returns one in its `Result`.
+#[derive(Clone, PartialEq, Eq)]
+struct Refusal {
+    path: Vec<Segment>,
     problem: String,
     layer: Layer,
 }
@@ -36,18 +40,18 @@ pub struct InputError {
 impl InputError {
     /// Refuses `field`, or the whole input if that is empty.
     pub fn new(field: &str, problem: impl Into<String>) -> Self {
-        let error = Self {
+        let refusal = Refusal {
             path: Vec::new(),
             problem: problem.into(),
             layer: Layer::Own,
         };
-        error.within(field)
+        Self(Box::new(refusal)).within(field)
     }
 
     /// A path such as `targets[2].policy.delay`, a variable's name, or empty for the whole input.
     pub fn field(&self) -> String {
         let mut field = String::new();
-        for segment in &self.path {
+        for segment in &self.0.path {
             match segment {
                 Segment::Field(name) => field.extend([".", name]),
                 Segment::Index(index) => field.push_str(&format!("[{index}]")),
@@ -59,12 +63,12 @@ impl InputError {
 
     /// What is wrong, and what to write instead.
     pub fn problem(&self) -> &str {
-        &self.problem
+        &self.0.problem
     }
 
     /// Where the refused value was written.
     pub fn layer(&self) -> Layer {
-        self.layer
+        self.0.layer
     }
 
     /// The same error, seen from the object that has the field `parent`.
@@ -83,25 +87,31 @@ impl InputError {
     /// The same error, seen from inside the field `parent` if it lies there.
     pub(crate) fn inside(mut self, parent: &str) -> Self {
         if self.fields().next() == Some(parent) {
-            self.path.remove(0);
+            self.0.path.remove(0);
         }
         self
     }
 
-    pub(crate) fn in_layer(self, layer: Layer) -> Self {
-        Self { layer, ..self }
+    pub(crate) fn in_layer(mut self, layer: Layer) -> Self {
+        self.0.layer = layer;
+        self
     }
 
     /// The names on the path, outermost first.
     pub(crate) fn fields(&self) -> impl Iterator<Item = &str> {
-        self.path.iter().filter_map(|segment| match segment {
+        self.0.path.iter().filter_map(|segment| match segment {
             Segment::Field(name) => Some(name.as_str()),
             Segment::Unshown(_) | Segment::Index(_) => None,
         })
     }
 
+    #[cfg(feature = "files")]
+    pub(super) fn path(&self) -> &[Segment] {
+        &self.0.path
+    }
+
     pub(super) fn under(mut self, segment: Segment) -> Self {
-        self.path.insert(0, segment);
+        self.0.path.insert(0, segment);
         self
     }
 }
@@ -121,8 +131,8 @@ pub(crate) fn expected(what: impl fmt::Display) -> InputError {
 impl fmt::Display for InputError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.field().as_str() {
-            "" => f.write_str(&self.problem),
-            field => write!(f, "{field}: {}", self.problem),
+            "" => f.write_str(&self.0.problem),
+            field => write!(f, "{field}: {}", self.0.problem),
         }
     }
 }
@@ -138,7 +148,7 @@ impl std::error::Error for InputError {}
 
 impl Serialize for InputError {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        [self.field().as_str(), &self.problem].serialize(serializer)
+        [self.field().as_str(), &self.0.problem].serialize(serializer)
     }
 }
 
@@ -158,17 +168,5 @@ impl de::Error for InputError {
 
     fn unknown_variant(_: &str, names: &[&str]) -> Self {
         expected(format_args!("one of {}", names.join(", ")))
-    }
-
-    fn unknown_field(_: &str, _: &[&str]) -> Self {
-        Self::new("", "unknown field")
-    }
-
-    fn missing_field(field: &str) -> Self {
-        Self::new(field, "is required")
-    }
-
-    fn duplicate_field(field: &str) -> Self {
-        Self::new(field, "is given twice")
     }
 }

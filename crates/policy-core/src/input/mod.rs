@@ -7,6 +7,7 @@
 mod document;
 mod duration;
 mod error;
+mod fields;
 #[cfg(feature = "files")]
 mod line;
 mod reader;
@@ -18,7 +19,7 @@ use std::collections::BTreeMap;
 #[cfg(feature = "files")]
 pub use document::Document;
 pub use duration::{Millis, format_ms, seconds};
-pub(crate) use duration::{parse_milliseconds, parse_seconds};
+pub(crate) use duration::{parse_milliseconds, parse_number, parse_seconds};
 pub use error::{InputError, Layer};
 pub(crate) use error::{ensure, expected};
 pub(crate) use reader::{DURATION, Source, TEXT_OR_STRUCT, parsed, read};

@@ -14,7 +14,7 @@ use serde_json::{Map, Value};
 
 use super::{
     error::{InputError, Segment, expected},
-    spelling::is_same_name,
+    fields::{GROUP, Matched, Unknown},
 };
 
 /// The name under which a type asks for a duration's text.
@@ -22,21 +22,8 @@ pub(crate) const DURATION: &str = "Duration";
 /// The name under which a type asks to be given an object whole, to read as a struct, and any other
 /// value as it is.
 pub(crate) const TEXT_OR_STRUCT: &str = "TextOrStruct";
-/// A struct's field of this name is given the keys that the struct does not know. It stands for
-/// serde's `flatten`, which would lose the path of an error.
-const GROUP: &str = "checks";
 /// The largest whole number that every JSON reader keeps exact.
 const MAX_EXACT: u64 = (1 << 53) - 1;
-
-/// What users call a field when they guess.
-const GUESSES: &[(&str, &str)] = &[
-    ("timeout", "attemptTimeout"),
-    ("retries", "attempts"),
-    ("maxRetries", "attempts"),
-    ("baseUrl", "url"),
-    ("endpoint", "url"),
-    ("token", "apiKeyEnv"),
-];
 
 /// Where a tree came from.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,6 +32,8 @@ pub(crate) enum Source {
     Text,
     /// A JavaScript object, whose author may well think that a bare number is in milliseconds.
     JavaScript,
+    /// A stored report, in which a later release may have put fields that this one does not know.
+    Report,
 }
 
 pub(crate) fn read<T: DeserializeOwned>(value: &Value, source: Source) -> Result<T, InputError> {
@@ -112,11 +101,43 @@ impl<'a> Reader<'a> {
     }
 
     fn refuse_likely_milliseconds(self) -> Result<(), InputError> {
-        let Some(number) = self.value.as_f64().filter(|number| *number >= 1000.0) else {
+        if self.value.as_f64().is_none_or(|number| number < 1000.0) {
             return Ok(());
-        };
+        }
+        let number = self.value;
         let problem = format!(r#"a bare number means seconds; write "{number}ms" or "{number}s""#);
         Err(InputError::new("", problem))
+    }
+
+    fn fields(self, names: &'static [&'static str]) -> Result<Fields<'a>, InputError> {
+        let unknown = match self.source {
+            Source::Text | Source::JavaScript => Unknown::Refuse {
+                outer_fields: self.outer_fields,
+            },
+            Source::Report => Unknown::Skip,
+        };
+        let matched = Matched::new(self.object()?, names, unknown)?;
+        Ok(Fields {
+            source: self.source,
+            names,
+            matched,
+            next: 0,
+        })
+    }
+
+    /// A call's arguments, as the fields that they stand for.
+    fn arguments(self, names: &'static [&'static str]) -> Result<Fields<'a>, InputError> {
+        let list = self.value.as_array().ok_or_else(|| expected("a list"))?;
+        let matched = Matched {
+            values: list.iter().collect(),
+            group: Value::Null,
+        };
+        Ok(Fields {
+            source: self.source,
+            names,
+            matched,
+            next: 0,
+        })
     }
 }
 
@@ -139,11 +160,11 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, InputError> {
-        visitor.visit_bool(
-            self.value
-                .as_bool()
-                .ok_or_else(|| expected("true or false"))?,
-        )
+        let value = self
+            .value
+            .as_bool()
+            .or(self.value.is_null().then_some(false));
+        visitor.visit_bool(value.ok_or_else(|| expected("true or false"))?)
     }
 
     fn deserialize_u8<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, InputError> {
@@ -200,9 +221,11 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, InputError> {
-        let entries = self.object()?.iter();
-        let entries = entries.map(|(key, value)| Entry::Other(key, value));
-        visitor.visit_map(Entries::new(self, &[], entries.collect()))
+        visitor.visit_map(Entries {
+            reader: self,
+            rest: self.object()?.iter(),
+            current: None,
+        })
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -211,9 +234,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, InputError> {
-        let mut group = Value::Null;
-        let entries = sort_entries(self.object()?, fields, &mut group);
-        visitor.visit_map(Entries::new(self, fields, entries))
+        visitor.visit_seq(self.fields(fields)?)
     }
 
     /// An enum is an object of one field, named after the variant.
@@ -260,80 +281,61 @@ impl<'de> de::SeqAccess<'de> for Items<'_> {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Entry<'a> {
-    /// A field of the struct, under its own spelling.
-    Field(&'static str, &'a Value),
-    /// A key that the user chose, and that no error may show.
-    Other(&'a str, &'a Value),
-    /// The keys that are left for [`GROUP`].
-    Group(&'a Value),
+/// A struct's values, which serde takes as a list in the order of its fields. One that is left out is null.
+struct Fields<'a> {
+    source: Source,
+    names: &'static [&'static str],
+    matched: Matched<'a>,
+    next: usize,
 }
 
-/// Matches an object's keys with a struct's fields. A field that is null counts as left out.
-fn sort_entries<'a>(
-    object: &'a Map<String, Value>,
-    fields: &'static [&'static str],
-    group: &'a mut Value,
-) -> Vec<Entry<'a>> {
-    let has_group = fields.contains(&GROUP);
-    let mut entries = Vec::new();
-    for (key, value) in object {
-        let mut own = fields.iter().filter(|field| **field != GROUP);
-        match own.find(|field| is_same_name(field, key)) {
-            Some(_) if value.is_null() => {}
-            Some(field) => entries.push(Entry::Field(field, value)),
-            None if has_group => group[key] = value.clone(),
-            None => entries.push(Entry::Other(key, value)),
+impl Fields<'_> {
+    fn reader(&self) -> Reader<'_> {
+        let source = self.source;
+        if self.names[self.next] == GROUP {
+            return Reader {
+                value: &self.matched.group,
+                source,
+                outer_fields: self.names,
+            };
+        }
+        let value = self.matched.values.get(self.next).unwrap_or(&&Value::Null);
+        Reader {
+            value,
+            source,
+            outer_fields: &[],
         }
     }
-    if !group.is_null() {
-        entries.push(Entry::Group(group));
+
+    fn blame(&self, error: InputError) -> InputError {
+        match self.names[self.next] {
+            GROUP => error,
+            name if self.reader().value.is_null() => InputError::new(name, "is required"),
+            name => error.within(name),
+        }
     }
-    entries
 }
 
+impl<'de> de::SeqAccess<'de> for Fields<'_> {
+    type Error = InputError;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, InputError> {
+        let value = seed
+            .deserialize(self.reader())
+            .map_err(|error| self.blame(error))?;
+        self.next += 1;
+        Ok(Some(value))
+    }
+}
+
+/// The entries of a map. Its keys are the user's own, so no error shows one.
 struct Entries<'a> {
     reader: Reader<'a>,
-    fields: &'static [&'static str],
-    rest: std::vec::IntoIter<Entry<'a>>,
-    current: Option<Entry<'a>>,
-}
-
-impl<'a> Entries<'a> {
-    fn new(reader: Reader<'a>, fields: &'static [&'static str], entries: Vec<Entry<'a>>) -> Self {
-        Self {
-            reader,
-            fields,
-            rest: entries.into_iter(),
-            current: None,
-        }
-    }
-
-    /// The key is shown only if it is a slip for a field, since any other may be a misplaced secret.
-    fn unknown_field(&self, key: &str) -> InputError {
-        let known = self.reader.outer_fields.iter().chain(self.fields).copied();
-        let known: Vec<&str> = known.filter(|field| *field != GROUP).collect();
-        let is_slip = |field: &&str| {
-            key.len() < 32
-                && key.bytes().all(|byte| byte.is_ascii_graphic())
-                && strsim::osa_distance(&key.to_lowercase(), &field.to_lowercase()) <= 2
-        };
-        let guess = GUESSES.iter().find(|(guess, _)| is_same_name(guess, key));
-        let meant = match guess {
-            Some((_, field)) => known.iter().copied().find(|known| known == field),
-            None => known.iter().copied().find(is_slip),
-        };
-        let choices = format!("expected one of {}", known.join(", "));
-        match meant {
-            Some(field) => {
-                InputError::new(key, format!("unknown field, perhaps {field}; {choices}"))
-            }
-            None if guess.is_some() => InputError::new(key, format!("unknown field, {choices}")),
-            None => InputError::new("", format!("has an unknown field; {choices}"))
-                .under(Segment::Unshown(key.to_owned())),
-        }
-    }
+    rest: serde_json::map::Iter<'a>,
+    current: Option<(&'a String, &'a Value)>,
 }
 
 impl<'de> de::MapAccess<'de> for Entries<'_> {
@@ -344,32 +346,20 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
         seed: S,
     ) -> Result<Option<S::Value>, InputError> {
         self.current = self.rest.next();
-        let key = match self.current {
-            None => return Ok(None),
-            Some(Entry::Field(key, _) | Entry::Other(key, _)) => key,
-            Some(Entry::Group(_)) => GROUP,
+        let Some((key, _)) = self.current else {
+            return Ok(None);
         };
-        let read = seed.deserialize(self.reader.child(&key.into()));
-        read.map(Some).map_err(|_| self.unknown_field(key))
+        seed.deserialize(self.reader.child(&key.as_str().into()))
+            .map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
     ) -> Result<S::Value, InputError> {
-        let entry = self.current.expect("serde asks for a key before its value");
-        let reader = match entry {
-            Entry::Field(_, value) | Entry::Other(_, value) => self.reader.child(value),
-            Entry::Group(value) => Reader {
-                outer_fields: self.fields,
-                ..self.reader.child(value)
-            },
-        };
-        seed.deserialize(reader).map_err(|error| match entry {
-            Entry::Field(name, _) => error.within(name),
-            Entry::Other(key, _) => error.under(Segment::Unshown(key.to_owned())),
-            Entry::Group(_) => error,
-        })
+        let (key, value) = self.current.expect("serde asks for a key before its value");
+        let value = seed.deserialize(self.reader.child(value));
+        value.map_err(|error| error.under(Segment::Unshown(key.clone())))
     }
 }
 
@@ -414,12 +404,6 @@ impl<'de> de::VariantAccess<'de> for Variant<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, InputError> {
-        let arguments = self.arguments.value.as_array();
-        let named = fields
-            .iter()
-            .zip(arguments.ok_or_else(|| expected("a list"))?);
-        let given = named.filter(|(_, value)| !value.is_null());
-        let entries = given.map(|(field, value)| Entry::Field(field, value));
-        visitor.visit_map(Entries::new(self.arguments, fields, entries.collect()))
+        visitor.visit_seq(self.arguments.arguments(fields)?)
     }
 }

@@ -1,5 +1,7 @@
 //! Text as people type and paste it.
 
+use std::collections::BinaryHeap;
+
 use super::error::{InputError, expected};
 
 /// Without the spaces and the byte order mark that editors and shells leave around a value.
@@ -31,23 +33,24 @@ pub(crate) fn position(names: &[&str], text: &str) -> Result<usize, InputError> 
 }
 
 /// The names that `text` may be a slip for, the likeliest first.
-pub(crate) fn nearest<'a>(text: &str, names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    const LEAST_LIKENESS: f64 = 0.5;
+pub(crate) fn nearest<'a>(text: &str, names: &[&'a str]) -> impl Iterator<Item = &'a str> {
+    const LEAST_LIKENESS: usize = 50;
     let typed: String = letters(text).collect();
+    // In per cent. A name that only lacks its owner or its tag is as good as one with a few slips.
     let likeness = |name: &str| {
         let name: String = letters(name).collect();
-        // A name that only lacks its owner or its tag is as good as one with a few slips.
         let bonus = if name.contains(&typed) {
             LEAST_LIKENESS
         } else {
-            0.0
+            0
         };
-        strsim::normalized_levenshtein(&typed, &name) + bonus
+        let slips = strsim::levenshtein(&typed, &name);
+        100 + bonus - 100 * slips / typed.len().max(name.len()).max(1)
     };
-    let mut near: Vec<_> = names.map(|name| (likeness(name), name)).collect();
-    near.retain(|(likeness, _)| *likeness >= LEAST_LIKENESS);
-    near.sort_by(|one, other| other.0.total_cmp(&one.0));
-    near.into_iter().map(|(_, name)| name).collect()
+    let mut ranked: BinaryHeap<_> = names.iter().map(|name| (likeness(name), *name)).collect();
+    std::iter::from_fn(move || ranked.pop())
+        .take_while(|(likeness, _)| *likeness >= LEAST_LIKENESS)
+        .map(|(_, name)| name)
 }
 
 /// Whether the text is made of words, as a variable's name is and a random key is not.
@@ -110,11 +113,11 @@ mod tests {
             "meta/llama-4-scout-17b",
         ];
         assert_eq!(
-            nearest("Qwen3-8b", names.into_iter()),
+            Vec::from_iter(nearest("Qwen3-8b", &names)),
             ["qwen3:8b", "qwen3:14b"]
         );
         assert_eq!(
-            nearest("scout", names.into_iter()),
+            Vec::from_iter(nearest("scout", &names)),
             ["meta/llama-4-scout-17b"]
         );
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use super::{Backoff, MAX_ATTEMPTS, MAX_BUDGET_MS, Policy, Preset};
 use crate::{
     diagnose::{Cause, Class},
-    input::{DURATION, InputError, Millis, TEXT_OR_STRUCT, ensure, expected, parsed},
+    input::{DURATION, InputError, Millis, TEXT_OR_STRUCT, ensure, expected, parse_number, parsed},
 };
 
 /// A bound, or the word `unlimited`.
@@ -29,7 +29,7 @@ impl FromStr for Limit<u32> {
         }
         let fits =
             |number: &f64| number.fract() == 0.0 && (1.0..=MAX_ATTEMPTS.into()).contains(number);
-        let number = text.trim().parse().ok().filter(fits);
+        let number = parse_number(text).filter(fits);
         let limit = number.map(|number| Self(Some(number as u32)));
         limit.ok_or_else(|| expected("a whole number from 1 to 10000, or unlimited"))
     }

@@ -178,7 +178,7 @@ fn repeats_call(turn: &Turn, visible: &Visible) -> bool {
     let is_about_paris = |call: &Call| {
         call.arguments
             .text(TOOL_ARGUMENT)
-            .to_lowercase()
+            .to_ascii_lowercase()
             .contains("paris")
     };
     let as_text = is_call_text(&visible.text) && !visible.text.contains(TOOL_RESULT_VALUE);

@@ -1,14 +1,18 @@
 //! Reports: numbers, closed sets of names and fixed hints. Model ids are the only server text in them.
 
 mod attempt;
+mod by_name;
 mod denial;
 mod model;
 mod stored;
 
-use std::{collections::BTreeMap, ops::Not};
+#[cfg(feature = "codegen")]
+use std::collections::BTreeMap;
+use std::ops::Not;
 
 pub(crate) use attempt::AttemptLog;
 pub use attempt::{Attempt, FIRST_FOLDED, Progress, StepName, StepResult};
+pub use by_name::ByName;
 pub use denial::{DenialReason, DenialReport, DenialRoute, DenialVerdict};
 pub(crate) use model::is_printable_id;
 pub use model::{Model, models_matching};
@@ -128,10 +132,20 @@ pub struct Report {
     pub model: Option<String>,
     /// From `discover`: the agent check's report for each API that was tried.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub apis: Option<BTreeMap<Api, Report>>,
+    #[cfg_attr(
+        feature = "codegen",
+        schemars(with = "Option<BTreeMap<Api, Report>>"),
+        ts(as = "Option<BTreeMap<Api, Report>>")
+    )]
+    pub apis: Option<ByName<Api, Report>>,
     /// From `discover`: which of an agent's usual chat extras the server takes.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub features: Option<BTreeMap<Feature, bool>>,
+    #[cfg_attr(
+        feature = "codegen",
+        schemars(with = "Option<BTreeMap<Feature, bool>>"),
+        ts(as = "Option<BTreeMap<Feature, bool>>")
+    )]
+    pub features: Option<ByName<Feature, bool>>,
     /// From `discover`: the listed ids that are nearest to an unknown model.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub suggestions: Option<Vec<String>>,
@@ -221,9 +235,14 @@ impl Report {
             ),
             None => hint(cause, self.reason, &self.circumstances(), audience),
         });
-        for report in self.apis.iter_mut().flat_map(BTreeMap::values_mut) {
+        for report in self.of_each_api() {
             report.advise(audience);
         }
+    }
+
+    fn of_each_api(&mut self) -> impl Iterator<Item = &mut Self> {
+        let apis = self.apis.iter_mut().flat_map(|apis| &mut apis.0);
+        apis.map(|(_, report)| report)
     }
 
     fn circumstances(&self) -> Circumstances<'_> {

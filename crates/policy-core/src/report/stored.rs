@@ -20,9 +20,9 @@ pub fn parse_report(text: &str, audience: Audience) -> Result<Outcome, InputErro
         "is not one that this release reads",
     )?;
     if tree["route"].is_string() {
-        return read::<DenialReport>(&tree, Source::Text).map(Outcome::Denial);
+        return read::<DenialReport>(&tree, Source::Report).map(Outcome::Denial);
     }
-    let mut report: Report = read(&tree, Source::Text)?;
+    let mut report: Report = read(&tree, Source::Report)?;
     check(&mut report)?;
     report.advise(audience);
     Ok(Outcome::Report(Box::new(report)))
@@ -47,8 +47,8 @@ fn check(report: &mut Report) -> Result<(), InputError> {
         "holds an id that no report would show",
     )?;
 
-    let mut inner = report.apis.iter_mut().flat_map(|apis| apis.values_mut());
-    inner
+    report
+        .of_each_api()
         .try_for_each(check)
         .map_err(|error| error.within("apis"))
 }

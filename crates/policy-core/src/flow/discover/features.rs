@@ -1,7 +1,5 @@
 //! Which of an agent's usual chat extras the server takes: all at once, and singly only after a refusal.
 
-use std::collections::BTreeMap;
-
 use crate::{
     diagnose::{Cause, Problem},
     dialect::{Prompt, chat::Feature},
@@ -20,7 +18,7 @@ pub(super) struct FeatureCheck {
     /// The features of the next request.
     sending: &'static [Feature],
     /// A feature whose request failed for another reason, such as a rate limit, is not here.
-    pub found: BTreeMap<Feature, bool>,
+    pub found: Vec<(Feature, bool)>,
 }
 
 impl FeatureCheck {
@@ -28,7 +26,7 @@ impl FeatureCheck {
         Self {
             client,
             sending: Feature::ALL,
-            found: BTreeMap::new(),
+            found: Vec::new(),
         }
     }
 

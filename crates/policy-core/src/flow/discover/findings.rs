@@ -5,14 +5,16 @@ use crate::{
     diagnose::{Cause, Notice},
     flow::catalogue::{Catalogue, Window},
     policy::Verdict,
-    report::Report,
+    report::{ByName, Report},
 };
 
 impl Discover {
     pub(super) fn add_findings(&self, report: &mut Report) {
         let context_problem = self.round.context_trial().and_then(Trial::problem);
         let of_api = |trial: &Trial| Some((trial.probe.client.api, trial.report(context_problem)?));
-        report.apis = Some(self.round.trials.iter().filter_map(of_api).collect());
+        report.apis = Some(ByName(
+            self.round.trials.iter().filter_map(of_api).collect(),
+        ));
         if report.verdict == Verdict::Ready
             && let Some(trial) = self.round.ready()
         {
@@ -37,7 +39,7 @@ impl Discover {
         report.model = self.model.clone();
         trial.probe.add_to(report);
         if let Stage::Features(check) = &self.stage {
-            report.features = Some(check.found.clone());
+            report.features = Some(ByName(check.found.clone()));
         }
     }
 

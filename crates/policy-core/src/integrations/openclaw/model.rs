@@ -17,7 +17,7 @@ pub(super) struct ModelRef {
 impl ModelRef {
     fn new(provider: &str, id: &str) -> Self {
         Self {
-            provider: provider.trim().to_lowercase(),
+            provider: provider.trim().to_ascii_lowercase(),
             id: id.trim().to_owned(),
         }
     }
