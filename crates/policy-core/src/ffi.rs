@@ -20,7 +20,7 @@ use crate::{
     json::to_json,
     machine::Machine,
     policy::{Decision, PolicyInput},
-    report::{Model, models_matching, parse_report},
+    report::parse_report,
     route::{Env, FileProblem, USUAL_VARIABLES},
     simulate::{Reply, Scenario, classify, classify_text, endurance, simulate, sweep},
 };
@@ -102,10 +102,6 @@ enum Call {
     Request {
         options: TargetSpec,
         env: Option<Env>,
-    },
-    ModelsMatching {
-        models: Vec<Model>,
-        glob: String,
     },
     SandboxCommand {
         options: TargetSpec,
@@ -220,7 +216,6 @@ pub fn call(name: &str, arguments: &str) -> Result<String, InputError> {
             let target = Target::resolve(Task::Check, &options, &host(env, None))?;
             to_json(&Machine::new(&target, 0).request())
         }
-        Call::ModelsMatching { models, glob } => to_json(&models_matching(&models, &glob)),
         Call::SandboxCommand { options, paths } => {
             to_json(&sandbox::command(&options, &paths.unwrap_or_default())?)
         }

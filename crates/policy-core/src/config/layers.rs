@@ -137,8 +137,13 @@ fn merge_headers(shared: &Option<Strings>, own: &Option<Strings>, target: &Targe
             .flat_map(Strings::keys);
         own_names.any(|own| own.trim().eq_ignore_ascii_case(name.trim()))
     };
-    let mut merged = shared.clone().unwrap_or_default();
-    merged.retain(|name, _| !is_replaced(name));
-    merged.extend(own.clone().unwrap_or_default());
+    let kept = shared
+        .iter()
+        .flatten()
+        .filter(|(name, _)| !is_replaced(name));
+    let mut merged = Strings::new();
+    for (name, value) in kept.chain(own.iter().flatten()) {
+        merged.insert(name.clone(), value.clone());
+    }
     merged
 }

@@ -109,6 +109,12 @@ impl Target {
         self.model.as_deref()
     }
 
+    /// The variable whose key is sent, if the key comes from one.
+    pub fn key_variable(&self) -> Option<&str> {
+        let key = &self.credentials.key;
+        key.variable.as_deref().filter(|_| key.secret.is_some())
+    }
+
     /// The API that a check speaks.
     pub fn api(&self) -> Api {
         self.chosen_api.unwrap_or(Api::Chat)

@@ -42,6 +42,26 @@ impl Document {
     }
 
     fn tree(&self) -> Result<Value, InputError> {
+        self.parse().map_err(|error| match self.copying_mark() {
+            Some(mark) => InputError::new("", format!("{error}; {mark}")),
+            None => error,
+        })
+    }
+
+    /// What copying from a web page or a chat leaves in a text, and a parser does not name.
+    fn copying_mark(&self) -> Option<String> {
+        let marks = [
+            ("```", "a Markdown code fence; remove it"),
+            ("\u{a0}", "a no-break space; retype it as a plain one"),
+            ("“", "a curly quote; retype it as a plain one"),
+        ];
+        marks.into_iter().find_map(|(mark, problem)| {
+            let line = self.line_at(self.text.find(mark)?);
+            Some(format!("line {line} has {problem}"))
+        })
+    }
+
+    fn parse(&self) -> Result<Value, InputError> {
         if self.is_json() {
             return parse_json(&self.text);
         }
@@ -140,6 +160,18 @@ mod tests {
                 "defaults: no"
             );
         }
+    }
+
+    #[test]
+    fn the_marks_of_copying_are_named() {
+        let refusal = |text: &str| {
+            Document::new(text.to_owned())
+                .tree()
+                .unwrap_err()
+                .to_string()
+        };
+        assert!(refusal("```toml\ndelay = 1\n```").contains("line 1 has a Markdown code fence"));
+        assert!(refusal("\ndelay =\u{a0}1").contains("line 2 has a no-break space"));
     }
 
     #[test]

@@ -91,6 +91,9 @@ impl<'a> Reader<'a> {
     }
 
     fn whole_number(self, most: u64) -> Result<u64, InputError> {
+        if self.value.is_string() {
+            return Err(expected("a whole number, with no quotes"));
+        }
         let fits = |number: &f64| number.fract() == 0.0 && (0.0..=most as f64).contains(number);
         let number = self.value.as_f64().filter(fits).map(|number| number as u64);
         number.ok_or_else(|| expected(format_args!("a whole number from 0 to {most}")))

@@ -1,4 +1,4 @@
-//! A few values under names of a closed set: an object in JSON, in the order in which they were added.
+//! A few values under names of a closed set: an object in JSON, in the order of the set.
 
 use std::{fmt, marker::PhantomData};
 
@@ -14,7 +14,7 @@ impl<K: Serialize, V: Serialize> Serialize for ByName<K, V> {
     }
 }
 
-impl<'de, K: Deserialize<'de>, V: Deserialize<'de>> Deserialize<'de> for ByName<K, V> {
+impl<'de, K: Deserialize<'de> + Ord, V: Deserialize<'de>> Deserialize<'de> for ByName<K, V> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_map(Entries(PhantomData)).map(Self)
     }
@@ -22,7 +22,7 @@ impl<'de, K: Deserialize<'de>, V: Deserialize<'de>> Deserialize<'de> for ByName<
 
 struct Entries<K, V>(PhantomData<(K, V)>);
 
-impl<'de, K: Deserialize<'de>, V: Deserialize<'de>> de::Visitor<'de> for Entries<K, V> {
+impl<'de, K: Deserialize<'de> + Ord, V: Deserialize<'de>> de::Visitor<'de> for Entries<K, V> {
     type Value = Vec<(K, V)>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -30,6 +30,11 @@ impl<'de, K: Deserialize<'de>, V: Deserialize<'de>> de::Visitor<'de> for Entries
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose()).collect()
+        let mut entries = Self::Value::new();
+        while let Some((name, value)) = map.next_entry()? {
+            let place = entries.partition_point(|(earlier, _)| *earlier < name);
+            entries.insert(place, (name, value));
+        }
+        Ok(entries)
     }
 }

@@ -106,9 +106,11 @@ pub fn classify_text(
     audience: Audience,
 ) -> Result<Classification, InputError> {
     let pasted = paste::read(text)?;
+    let mut headers = Strings::new();
+    headers.extend(pasted.headers);
     let reply = Reply {
         status: pasted.status,
-        headers: pasted.status.map(|_| Strings::from_iter(pasted.headers)),
+        headers: pasted.status.map(|_| headers),
         body: pasted.status.map(|_| Body(pasted.body)),
         tunnel: Some(pasted.tunnel),
         fault: pasted.fault,
