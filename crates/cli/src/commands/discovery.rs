@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use policy_core::{InputError, Preset, Report, Task, Verdict};
+use policy_core::{InputError, Preset, Report, Target, Task, Verdict};
 
 use super::single::Single;
 use crate::{
@@ -27,7 +27,7 @@ pub fn models(args: &Models) -> Result<Exit, InputError> {
 pub fn discover(args: &Discover) -> Result<Exit, InputError> {
     let options = Options::read(Preset::Smoke, &args.policy, args.spec())?;
     let single = Single::new(Task::Discover, &options, &args.output)?;
-    let key = key_place(&options);
+    let key = key_place(&single.target, &options);
     let style = single.style();
     run(single, args.output.format, |report| {
         let lines = settings::shell_lines(report, &key);
@@ -58,10 +58,8 @@ fn run(
     })
 }
 
-fn key_place(options: &Options) -> KeyPlace {
-    let flags = &options.overrides.top;
-    if flags.api_key_file.is_none() {
-        let variable = flags.api_key_env.as_deref().unwrap_or("INFERPROBE_API_KEY");
+fn key_place(target: &Target, options: &Options) -> KeyPlace {
+    if let Some(variable) = target.key_variable() {
         return KeyPlace::Variable(variable.to_owned());
     }
     // A pipe cannot be read a second time.
