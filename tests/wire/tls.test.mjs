@@ -193,6 +193,15 @@ playAll(
       env: { NODE_TLS_REJECT_UNAUTHORIZED: "0", NODE_NO_WARNINGS: "1" },
       expect: badCertificate("certificate_unknown_issuer"),
     },
+    ...["stolen", "stolenOnTls12"].flatMap((tls) =>
+      ["ca", "certificate"].map((pem) => ({
+        name: `${tls}, with the ${pem} trusted`,
+        script: { tls },
+        trust: "cacert",
+        pem,
+        expect: badCertificate(),
+      })),
+    ),
     {
       name: "a missing intermediate",
       front: tlsFront([deepServer]),

@@ -10,7 +10,13 @@ use rcgen::{
     BasicConstraints, Certificate, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair,
     date_time_ymd,
 };
-use rustls::{ServerConfig, pki_types::PrivatePkcs8KeyDer};
+use rustls::{
+    DEFAULT_VERSIONS, ServerConfig,
+    crypto::aws_lc_rs,
+    pki_types::PrivatePkcs8KeyDer,
+    sign::{CertifiedKey, SingleCertAndKey},
+    version::TLS12,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -23,6 +29,10 @@ pub enum Leaf {
     /// Marked as a CA, as `openssl req -x509` makes it.
     SelfSigned,
     ExpiredSelfSigned,
+    /// A good certificate, shown by a server that does not hold its key.
+    Stolen,
+    /// The same on TLS 1.2, whose handshake is signed in another way.
+    StolenOnTls12,
 }
 
 pub struct Authority {
@@ -79,18 +89,20 @@ impl Authority {
 
     pub fn server_config(&mut self, leaf: Leaf) -> Result<Arc<ServerConfig>> {
         let (certificate, key) = self.leaf(leaf)?;
-        let (chain, key) = (
-            vec![certificate.der().clone()],
-            PrivatePkcs8KeyDer::from(key.serialize_der()),
-        );
-        let builder = ServerConfig::builder_with_provider(
-            rustls::crypto::aws_lc_rs::default_provider().into(),
-        );
-        Ok(Arc::new(
-            builder
-                .with_safe_default_protocol_versions()?
-                .with_no_client_auth()
-                .with_single_cert(chain, key.into())?,
-        ))
+        let key = match leaf {
+            Leaf::Stolen | Leaf::StolenOnTls12 => KeyPair::generate()?.serialize_der(),
+            _ => key.serialize_der(),
+        };
+        let key = aws_lc_rs::sign::any_supported_type(&PrivatePkcs8KeyDer::from(key).into())?;
+        let shown = CertifiedKey::new(vec![certificate.der().clone()], key);
+        let versions = match leaf {
+            Leaf::StolenOnTls12 => &[&TLS12],
+            _ => DEFAULT_VERSIONS,
+        };
+        let config = ServerConfig::builder_with_provider(aws_lc_rs::default_provider().into())
+            .with_protocol_versions(versions)?
+            .with_no_client_auth()
+            .with_cert_resolver(Arc::new(SingleCertAndKey::from(shown)));
+        Ok(Arc::new(config))
     }
 }
