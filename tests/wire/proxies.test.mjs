@@ -1,7 +1,8 @@
 // The way through a proxy, and whose fault a failure on it is.
 import assert from "node:assert/strict";
 import { CANARY } from "../conformance/table.mjs";
-import { deafFront, socksFront } from "./fronts.mjs";
+import { FOR_LOCALHOST, issue } from "../support/openssl.mjs";
+import { deafFront, socksFront, tlsFront } from "./fronts.mjs";
 import { error, failed, IMPATIENT, notReady, once, PAGE, playAll, ready, refused, thrice } from "./play.mjs";
 
 const NOT_ON_THE_WEB = { fetch: refused(/the web build cannot use a proxy/) };
@@ -176,6 +177,46 @@ playAll(
       script: once({ fault: "handshake" }, { tls: "good" }),
       via: "http",
       expect: atProxy(notReady("tls_interrupted")),
+    },
+  ],
+  NOT_ON_THE_WEB,
+);
+
+const proxyCertificate = issue("proxy", { extensions: FOR_LOCALHOST });
+/** The proxy and the endpoint are trusted through different sources. */
+const behindTlsProxy = {
+  front: tlsFront([proxyCertificate]),
+  options: { url: "https://inference.local" },
+  env: (port) => ({
+    HTTPS_PROXY: `https://user:${CANARY}@localhost:${port}`,
+    SSL_CERT_FILE: proxyCertificate.certificate,
+  }),
+  trust: "cacert",
+};
+
+playAll(
+  "a tunnel through a proxy that speaks TLS",
+  [
+    { name: "a healthy one", ...behindTlsProxy, script: TUNNEL, expect: ready() },
+    {
+      name: "denied",
+      ...behindTlsProxy,
+      script: refusal(403),
+      expect: atProxy(failed("proxy_denied"), { status: 403, connections: 1 }),
+      on: askedAgain(2),
+    },
+    {
+      name: "never answered",
+      ...behindTlsProxy,
+      script: once({ fault: "hang", connect: true }, TUNNEL),
+      policy: IMPATIENT,
+      expect: atProxy(ready("timeout"), { reason: "proxy_silent", connections: 2 }),
+    },
+    {
+      name: "the endpoint's certificate has expired",
+      ...behindTlsProxy,
+      script: { ...TUNNEL, tls: "expired" },
+      expect: { ...failed("tls_certificate"), reason: "certificate_expired", unseen: 1, connections: 1 },
     },
   ],
   NOT_ON_THE_WEB,

@@ -74,7 +74,7 @@ playAll("a healthy endpoint", [
     name: "a finish reason, then silence",
     options: streamed,
     script: stream([delta("PONG", "stop")], "linger"),
-    expect: ready(),
+    expect: { ...ready(), warnings: ["chunk_fields", "role_missing"] },
   },
   { name: "a body that ends by closing", script: once({ fault: "unframed" }), expect: ready() },
   { name: "900 headers", script: once({ headers: manyHeaders(900, "a") }), expect: ready() },

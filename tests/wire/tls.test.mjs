@@ -199,7 +199,7 @@ playAll(
         script: { tls },
         trust: "cacert",
         pem,
-        expect: badCertificate(),
+        expect: noHandshake("tls_failed"),
       })),
     ),
     {

@@ -109,11 +109,16 @@ pub(crate) fn of_socket(error: &io::Error) -> Fault {
     }
 }
 
-/// hyper drops bytes that come before it has written the request, which happens only when the
-/// server is on this machine. What they said is unknown, so that counts as a lost connection.
 fn of_head(error: &reqwest::Error) -> Fault {
-    if find::<hyper::Error>(error).is_some_and(hyper::Error::is_parse) {
+    let Some(error) = find::<hyper::Error>(error) else {
+        return Fault::Lost;
+    };
+    if error.is_parse() {
         Fault::NotHttp
+    } else if error.to_string().contains("unexpected message") {
+        // hyper drops what comes before it has written the request. Only a server on this
+        // machine is that fast.
+        Fault::EarlyReply
     } else {
         Fault::Lost
     }
@@ -158,6 +163,8 @@ fn of_certificate(error: &CertificateError) -> Fault {
         }
         NotValidForName | NotValidForNameContext { .. } => Fault::CertificateName,
         UnknownIssuer => Fault::CertificateIssuer,
+        // The certificate is sound, but the handshake was not signed with its key.
+        BadSignature => Fault::Tls,
         Other(other) if other.0.is::<NoAlternativeName>() => Fault::CertificateNoName,
         _ => Fault::TlsCertificate,
     }

@@ -66,8 +66,8 @@ class Run {
     clearTimeout(this.#timer);
     this.#wakeMs = untilMs;
     // The machine counts whole milliseconds; one more keeps a sleep from ever being short.
-    const delayMs = Math.min(Math.ceil(untilMs - this.#now()) + 1, MAX_TIMER_MS);
-    this.#timer = setTimeout(() => this.#wake(untilMs), delayMs);
+    const delayMs = Math.ceil(Math.max(0, untilMs - this.#now())) + 1;
+    this.#timer = setTimeout(() => this.#wake(untilMs), Math.min(delayMs, MAX_TIMER_MS));
   }
 
   #wake(untilMs: number): void {

@@ -822,7 +822,7 @@ longestDeadlineMs: number, };
 /**
  * How an exchange failed below HTTP.
  */
-export type Fault = "dns" | "refused" | "unreachable" | "prohibited" | "out_of_files" | "timeout" | "connect_timeout" | "handshake_timeout" | "lost" | "truncated" | "bad_encoding" | "tls_interrupted" | "certificate_expired" | "certificate_name" | "certificate_issuer" | "certificate_no_name" | "tls_certificate" | "client_certificate" | "no_shared_cipher" | "not_tls" | "tls" | "proxy_denied" | "proxy_auth" | "proxy_failed" | "not_http" | "other";
+export type Fault = "dns" | "refused" | "unreachable" | "prohibited" | "out_of_files" | "timeout" | "connect_timeout" | "handshake_timeout" | "lost" | "early_reply" | "truncated" | "bad_encoding" | "tls_interrupted" | "certificate_expired" | "certificate_name" | "certificate_issuer" | "certificate_no_name" | "tls_certificate" | "client_certificate" | "no_shared_cipher" | "not_tls" | "tls" | "proxy_denied" | "proxy_auth" | "proxy_failed" | "not_http" | "other";
 
 /**
  * What the endpoint does with a request. With no status, fault or exit code, it answers.

@@ -18,6 +18,7 @@ names! {
         ConnectTimeout = "connect_timeout": "The time ran out before a connection was open.",
         HandshakeTimeout = "handshake_timeout": "The time ran out in the TLS handshake.",
         Lost = "lost": "The connection was reset, or closed before a response head.",
+        EarlyReply = "early_reply": "The server spoke before the request was written, and the client dropped what it said.",
         Truncated = "truncated": "The connection was closed inside a body of known framing.",
         BadEncoding = "bad_encoding": "The body could not be inflated.",
         TlsInterrupted = "tls_interrupted": "The connection was closed or reset in the handshake.",
@@ -79,7 +80,8 @@ impl Fault {
                 Cause::ConnectFailed
             }
             Self::Timeout | Self::ConnectTimeout | Self::HandshakeTimeout => Cause::Timeout,
-            Self::Lost => Cause::ConnectionLost,
+            // What it said may have been a 503 that sheds load, so another try is worth it.
+            Self::Lost | Self::EarlyReply => Cause::ConnectionLost,
             Self::Truncated => Cause::ResponseTruncated,
             Self::BadEncoding => Cause::InvalidResponse,
             Self::TlsInterrupted => Cause::TlsInterrupted,

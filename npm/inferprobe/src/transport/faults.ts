@@ -17,7 +17,6 @@ const FAULTS: [RegExp, Fault][] = [
   [/ALERT_\w*(CERTIFICATE|UNKNOWN_CA)/, "client_certificate"],
   [/HANDSHAKE_FAILURE|INSUFFICIENT_SECURITY|PROTOCOL_VERSION|UNSUPPORTED_PROTOCOL/, "no_shared_cipher"],
   [/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/, "not_tls"],
-  [/^ERR_SSL_BAD_SIGNATURE$/, "tls_certificate"],
   [/^(ERR_SSL_|EPROTO$)/, "tls"],
   [/^CERT_(HAS_EXPIRED|NOT_YET_VALID)$/, "certificate_expired"],
   [/^ERR_TLS_CERT_ALTNAME_INVALID$/, "certificate_name"],
