@@ -73,8 +73,9 @@ function standing({ broken, reports: { text, call, agent } }) {
   const fails = !isReady(text) || !isReady(call);
   const objects = fails || [text, call].flatMap(defectsOf).length > 0;
   if (broken.length === 0) return objects || !isReady(agent) ? "stricter" : "agrees";
-  if (isReady(agent) || (broken.length === 3 && !fails)) return "passes";
-  return objects ? "agrees" : "late";
+  if (isReady(agent)) return "passes";
+  const isCaught = broken.length === 3 ? fails : objects;
+  return isCaught ? "agrees" : "late";
 }
 
 function describe({ name, broken, reports }) {
@@ -104,12 +105,12 @@ test("every client completes the healthy streams", (t) => {
   t.diagnostic(`${variants.length} variants, of which ${counts.join(", ")} break 0, 1, 2 and 3 clients`);
 });
 
-test("no variant passes that should fail", () => expectOnly("passes", []));
+test("--agent passes no variant that breaks a client", () => expectOnly("passes", []));
 
 test("a variant that breaks no client passes, but for the listed ones", () =>
   expectOnly("stricter", STRICTER));
 
-test("a defect is a warning without --agent, unless it follows the closing event", () =>
+test("without --agent a defect warns or fails, unless it follows the closing event", () =>
   expectOnly("late", ONLY_AN_AGENT_SEES));
 
 test("a variant that fails --agent for good gets a reason", () => {

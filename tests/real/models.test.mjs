@@ -40,12 +40,14 @@ for (const [name, server] of Object.entries(servers)) {
       [true, true],
     ]) {
       const features = [api, stream && "stream", tools && "tools"].filter(Boolean);
+      // Every reference client fails on the text of llama.cpp's Responses stream; see agents.test.mjs.
+      const isBroken = name === "llama.cpp" && api === "responses" && stream && !tools;
       test(`${name}: ${features.join(", ")}`, () =>
-        expectCause(null, { url: server.origin, api, stream, tools, expectModel: true }, [
-          ...features,
-          "expect-model",
-          "keys",
-        ]));
+        expectCause(
+          isBroken ? "stream_invalid" : null,
+          { url: server.origin, api, stream, tools, expectModel: true },
+          [...features, "expect-model", "keys"],
+        ));
     }
   }
 }

@@ -18,14 +18,18 @@ const lookups = Object.entries({ Rome: "31 degrees", Oslo: "4 degrees" })
 
 /** Jinja would drop a line break after a block tag, so literal text goes through an expression. */
 const literal = (text) => `{{ ${JSON.stringify(text)} }}`;
-const jinjaTurns = (extra) => `{% for m in messages %}${turn("{{ m.role }}", extra)}{{ "" }}{% endfor %}`;
+const jinjaTurns = (extra, which = "true") =>
+  `{% for m in messages %}{% if ${which} %}${turn("{{ m.role }}", extra)}{{ "" }}{% endif %}{% endfor %}`;
 
+// The system prompt goes before the examples; between them and the question, it makes the model forget them.
 export const JINJA = [
+  jinjaTurns("{{ m.content }}", "m.role == 'system'"),
   "{% if tools %}",
   turn("system", `Call a function by replying ${call("NAME", "ARGS")}\n<tools>{{ tools | tojson }}</tools>`),
   `${literal(lookups)}{% else %}${literal(echoes)}{% endif %}`,
   jinjaTurns(
     `{{ m.content or "" }}{% for c in m.tool_calls or [] %}${call("{{ c.function.name }}", "{{ c.function.arguments | tojson }}")}{% endfor %}`,
+    "m.role != 'system'",
   ),
   `{% if add_generation_prompt %}${literal(OPEN)}{% endif %}`,
 ].join("");
@@ -38,11 +42,14 @@ export const JINJA_THINKING = [
   `{% if add_generation_prompt %}${literal(`${OPEN}<think>\n`)}{% endif %}`,
 ].join("");
 
-export function modelfile(gguf) {
+/** With a `window` of null, Ollama uses its default. */
+export function modelfile(gguf, { window = 1024 } = {}) {
   const calls = `{{ if .ToolCalls }}<tool_call>\n{{ range .ToolCalls }}{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}{{ end }}\n</tool_call>{{ end }}`;
-  const template = `{{ if .Tools }}${lookups}{{ else }}${echoes}{{ end }}{{ range .Messages }}${turn("{{ .Role }}", `{{ .Content }}${calls}`)}{{ end }}${OPEN}`;
+  const turns = (comparison) =>
+    `{{ range .Messages }}{{ if ${comparison} .Role "system" }}${turn("{{ .Role }}", `{{ .Content }}${calls}`)}{{ end }}{{ end }}`;
+  const template = `${turns("eq")}{{ if .Tools }}${lookups}{{ else }}${echoes}{{ end }}${turns("ne")}${OPEN}`;
   // Ollama's OpenAI layer sets its own temperature, but leaves top_k alone.
-  const parameters = ["stop <|im_end|>", "top_k 1", "num_ctx 1024", "num_thread 1"];
+  const parameters = ["stop <|im_end|>", "top_k 1", "num_thread 1", ...(window ? [`num_ctx ${window}`] : [])];
   return [
     `FROM ${gguf}`,
     `TEMPLATE """${template}"""`,

@@ -15,7 +15,7 @@ export const TIERS = {
 };
 
 export const FEATURES = [
-  ...["chat", "responses", "messages", "stream", "tools", "expect-model"],
+  ...["chat", "responses", "messages", "stream", "tools", "agent", "expect-model"],
   ...["smoke", "wait", "custom-policy", "budget", "server-delay", "bad-input"],
   ...["url-forms", "keys", "tls", "proxy", "secrecy", "abort"],
   ...["denied", "openclaw", "sandbox-command", "targets", "curl-smoke", "explorer"],

@@ -6,5 +6,11 @@ export const STRICTER = [
   "responses: last response.output_item.done of function_call after the next event",
 ];
 
-/** Without `--agent` a stream is judged at its closing event, so what follows it gives no warning. */
-export const ONLY_AN_AGENT_SEES = ["chat: a ping last", "responses: a ping last"];
+/** Without `--agent` a stream is judged at its closing event, so what follows it is not seen. */
+export const ONLY_AN_AGENT_SEES = [
+  "chat: a ping last",
+  "chat: empty data last",
+  "responses: a ping last",
+  "responses: empty data last",
+  "messages: empty data last",
+];

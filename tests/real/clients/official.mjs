@@ -10,7 +10,7 @@ const question = { role: "user", content: QUESTION };
 // Each vendor's package is loaded on demand, so that a timed run pays for one alone.
 async function connect(vendor, settings) {
   const { default: Client } = await import(vendor);
-  return new Client({ maxRetries: 0, ...settings });
+  return new Client(settings);
 }
 
 async function chat(model, settings) {

@@ -16,12 +16,12 @@ TOOL = {"name": "get_weather", "description": "Gives the weather in a city."}
 SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
 
 # A new client would load the system's certificates again, which takes longer than both turns.
-OPENAI = openai.OpenAI(api_key="none", max_retries=0)
-ANTHROPIC = anthropic.Anthropic(api_key="none", max_retries=0)
+OPENAI = openai.OpenAI(api_key="none")
+ANTHROPIC = anthropic.Anthropic(api_key="none")
 
 
-def chat(model, base_url):
-    client = OPENAI.with_options(base_url=base_url)
+def chat(model, settings):
+    client = OPENAI.with_options(**settings)
     tools = [{"type": "function", "function": {**TOOL, "parameters": SCHEMA}}]
 
     def turn(*messages):
@@ -34,8 +34,8 @@ def chat(model, base_url):
     return {"calls": calls, "text": turn(QUESTION, first, *results).content}
 
 
-def responses(model, base_url):
-    client = OPENAI.with_options(base_url=base_url)
+def responses(model, settings):
+    client = OPENAI.with_options(**settings)
     tools = [{"type": "function", **TOOL, "parameters": SCHEMA}]
 
     def turn(*items):
@@ -49,8 +49,8 @@ def responses(model, base_url):
     return {"calls": calls, "text": turn(QUESTION, *first.output, *results).output_text}
 
 
-def messages(model, base_url):
-    client = ANTHROPIC.with_options(base_url=base_url)
+def messages(model, settings):
+    client = ANTHROPIC.with_options(**settings)
     tools = [{**TOOL, "input_schema": SCHEMA}]
 
     def turn(*history):
@@ -68,8 +68,9 @@ def messages(model, base_url):
 warnings.simplefilter("ignore")
 for line in sys.stdin:
     job = json.loads(line)
+    two_turns = {"chat": chat, "responses": responses, "messages": messages}[job["api"]]
     try:
-        done = {"chat": chat, "responses": responses, "messages": messages}[job["api"]](job["model"], job["baseURL"])
+        done = two_turns(job["model"], {"base_url": job["baseURL"], "api_key": job.get("apiKey", "none")})
     except Exception as error:
         done = {"error": repr(error)}
     print(json.dumps(done), flush=True)

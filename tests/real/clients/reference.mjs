@@ -23,7 +23,7 @@ function worker(command, ...args) {
   };
 }
 
-/** Each client has `run({ api, model, baseURL })`, which gives `{ calls, text }` or `{ error }`, and `stop()`. */
+/** Each client has `run({ api, model, baseURL, apiKey? })`, which gives `{ calls, text }` or `{ error }`, and `stop()`. */
 export const startClients = () => ({
   node: worker(process.execPath, "worker.mjs", "./official.mjs"),
   python: worker(join(cacheDir, "clients/bin/python"), "official.py"),
@@ -35,5 +35,5 @@ export function completes({ error, calls, text }) {
   const isUsable = ({ id, name, input }) => id && name === TOOL.name && input?.city === "Paris";
   // Node's client turns a piece that is no string into words of its own.
   const hasText = text && !/^(undefined|null|\[object)/.test(text);
-  return Boolean(!error && calls.length > 0 && calls.every(isUsable) && hasText);
+  return Boolean(error === undefined && calls.length > 0 && calls.every(isUsable) && hasText);
 }

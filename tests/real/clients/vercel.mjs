@@ -26,7 +26,6 @@ export async function twoTurns(api, model, settings) {
     prompt: QUESTION,
     tools: { [TOOL.name]: weather },
     stopWhen: stepCountIs(2),
-    maxRetries: 0,
     onError() {},
   });
   const done = { calls: [], text: "" };

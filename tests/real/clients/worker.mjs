@@ -7,8 +7,8 @@ const { twoTurns } = await import(process.argv[2]);
 process.on("unhandledRejection", () => {});
 
 for await (const line of createInterface(process.stdin)) {
-  const { api, model, baseURL } = JSON.parse(line);
-  const done = await twoTurns(api, model, { baseURL, apiKey: "none", logLevel: "off" }).catch((error) => ({
+  const { api, model, baseURL, apiKey = "none" } = JSON.parse(line);
+  const done = await twoTurns(api, model, { baseURL, apiKey, logLevel: "off" }).catch((error) => ({
     error: String(error?.message ?? JSON.stringify(error)),
   }));
   console.log(JSON.stringify(done));

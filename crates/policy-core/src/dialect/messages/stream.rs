@@ -153,6 +153,8 @@ impl Assembly {
                 Defect::ItemIndex,
                 OFFICIAL,
             );
+            // A call whose input lands elsewhere is no call, so that fails any probe.
+            notes.require(block.kind() != "tool_use", Defect::ItemIndex, EVERYONE);
         }
         self.blocks.push(block);
     }

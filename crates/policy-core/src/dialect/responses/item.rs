@@ -97,6 +97,7 @@ impl Item {
                     Defect::ItemFields,
                     PYTHON,
                 );
+                self.check_call_is_named(&event["item_id"], notes);
                 notes.answer(&mut self.fields["arguments"], delta);
             }
             "function_call_arguments.done" => {
@@ -149,12 +150,20 @@ impl Item {
         notes.require(!self.is_done, Defect::EventTooLate, VERCEL);
     }
 
+    /// No client looks a call up by this id, but a server that changes it here changes it for text too.
+    fn check_call_is_named(&self, id: &Value, notes: &mut Notes) {
+        let is_comparable = id.is_string() && self.added["id"].is_string();
+        let is_its_own = self.added["id"] == *id || self.added["call_id"] == *id;
+        notes.require(!is_comparable || is_its_own, Defect::IdChanges, VERCEL);
+    }
+
     fn close(&mut self, done: &Value, notes: &mut Notes) {
         let is_kept = |field: &str| self.added[field] == done[field];
         // Python's client lets a call, and nothing else, gain its id late.
         let gains_id = self.kind() == "function_call" && self.added["id"].is_null();
         let is_same = is_kept("type") && is_kept("call_id") && (is_kept("id") || gains_id);
-        notes.require(is_same, Defect::IdChanges, PYTHON);
+        let was_empty = self.added == json!({});
+        notes.require(is_same || was_empty, Defect::IdChanges, PYTHON);
         if matches!(self.kind(), "message" | "reasoning") {
             self.check_is_open(&done["id"], notes);
         }

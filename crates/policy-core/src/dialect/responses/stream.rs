@@ -204,13 +204,18 @@ impl Assembly {
             return notes.defect(Defect::EventOrder, OFFICIAL);
         }
         notes.defect(Defect::NotAnnounced, NODE);
-        self.has_stray_reasoning |= kind.starts_with("reasoning");
-        if kind == "output_item.done" {
-            let mut item = Item::new(event, notes);
-            let is_found_by_id = matches!(item.kind(), "message" | "reasoning");
-            notes.require(!is_found_by_id, Defect::NotAnnounced, VERCEL);
-            item.is_done = true;
-            self.items.push(item);
+        let done = event["item"].text("type");
+        self.has_stray_reasoning |= kind.starts_with("reasoning") || done == "reasoning";
+        // Vercel's SDK takes a call from its last event alone, and nothing else.
+        notes.require(
+            !matches!(done, "message" | "reasoning"),
+            Defect::NotAnnounced,
+            VERCEL,
+        );
+        if done == "function_call" {
+            let mut call = Item::new(event, notes);
+            call.is_done = true;
+            self.items.push(call);
         }
     }
 }
