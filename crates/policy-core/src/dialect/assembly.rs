@@ -12,7 +12,7 @@ use crate::diagnose::Defect;
 /// The most that is kept of one stream. A reply within the token cap is a small part of it.
 const MAX_KEPT_BYTES: usize = 2 << 20;
 /// The most calls, items or blocks in one stream. Each event searches them.
-const MAX_ITEMS: usize = 1024;
+pub(super) const MAX_ITEMS: usize = 1024;
 
 pub(crate) struct Event<'a> {
     /// Its name in the stream, or empty.

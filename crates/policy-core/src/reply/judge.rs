@@ -73,7 +73,7 @@ impl Expectation {
 
     fn fault_of(&self, turn: &Turn, visible: &Visible) -> Option<Problem> {
         if turn.stop == Some(Stop::Aborted) {
-            return Some(Cause::ProviderBusy.into());
+            return Some(Problem::new(Cause::ProviderBusy, Detail::ProviderTrouble));
         }
         if self.wanted == Wanted::Anything {
             return None;

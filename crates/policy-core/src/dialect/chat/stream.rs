@@ -25,6 +25,7 @@ pub(super) struct Assembly {
     has_role: bool,
     /// Why the model stopped; empty while it goes on.
     finish_reason: String,
+    stop: Option<Stop>,
     has_had_finish_reason: bool,
     /// The last finish reason that was not null, even an empty one, which is what Vercel's SDK goes by.
     last_word: String,
@@ -46,7 +47,8 @@ impl Assembler for Assembly {
             let pieces_before = notes.pieces;
             self.read_delta(event, &choice["delta"], notes);
             // Open WebUI puts `stop` on reasoning chunks; more content shows that it was not the end.
-            if notes.pieces > pieces_before && Stop::of(&self.finish_reason) == Some(Stop::Done) {
+            if notes.pieces > pieces_before && self.stop == Some(Stop::Done) {
+                self.stop = None;
                 self.finish_reason.clear();
             }
             if let Some(word) = choice["finish_reason"].as_str() {
@@ -147,12 +149,10 @@ impl Assembly {
 
     fn read_finish_reason(&mut self, word: &str) {
         word.clone_into(&mut self.last_word);
-        let is_final = matches!(
-            Stop::of(&self.finish_reason),
-            Some(Stop::Refused | Stop::Aborted)
-        );
+        let is_final = matches!(self.stop, Some(Stop::Refused | Stop::Aborted));
         if !word.is_empty() && !is_final {
             self.has_had_finish_reason = true;
+            self.stop = Stop::of(word);
             word.clone_into(&mut self.finish_reason);
         }
     }

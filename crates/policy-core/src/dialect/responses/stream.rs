@@ -13,7 +13,7 @@ use crate::{
     diagnose::Defect,
     dialect::{
         Assembler, Event, Notes, StreamState,
-        assembly::{index_in, object},
+        assembly::{MAX_ITEMS, index_in, object},
         clients::{EVERYONE, Framing, NOBODY, NODE, OFFICIAL, PYTHON, VERCEL},
     },
     json::Fields,
@@ -234,7 +234,10 @@ fn has_text(item: &Value) -> bool {
 fn check_final_output(items: &[Item], response: &Value, notes: &mut Notes) {
     let output = response.list("output");
     for item in items {
-        let repeated = output.iter().find(|other| item.is_same_as(other));
+        let repeated = output
+            .iter()
+            .take(MAX_ITEMS)
+            .find(|other| item.is_same_as(other));
         notes.require(
             repeated.is_none_or(|other| item.has_id_of(other)),
             Defect::IdChanges,
