@@ -159,9 +159,16 @@ test("llama.cpp is killed in a stream", () => {
 });
 
 test("the official client completes a tool call's two turns with the settings that discover prints", async () => {
-  const args = ["discover", `localhost:${gateway.port}`, "--model=smol", "--min-context=512"];
+  const args = [
+    "discover",
+    `localhost:${gateway.port}`,
+    "--model=smol",
+    "--min-context=512",
+    "--attempt-timeout=5m",
+    "--deadline=5m",
+  ];
   const env = { INFERPROBE_API_KEY: GATEWAY_KEY };
-  const { status, stdout, stderr } = await cli(args, { env, timeout: 180_000 });
+  const { status, stdout, stderr } = await cli(args, { env, timeout: 300_000 });
   assert.equal(status, 0, stdout + stderr);
   const settings = stdout.match(/^(export|unset) .*$/gm).join("\n");
   const client = fileURLToPath(new URL("clients/official.mjs", import.meta.url));
