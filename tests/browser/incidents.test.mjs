@@ -40,8 +40,8 @@ onPage("each reply has its own status, Retry-After, body and duration", "#incide
   await shows(".run.A", /not_ready\s+connection_lost after 15 s/);
   await shows(".run.B", /ready.* and 4 requests/);
   await field("Happens", first).selectOption("until");
-  await field("Until (from the start)", first).fill("soon");
-  assert.match(await problemOf("Until (from the start)", first), /expected a duration/);
+  await field("Until", first).fill("soon");
+  assert.match(await problemOf("Until", first), /expected a duration/);
   await field("What happens", first).selectOption("response");
   await field("Status", first).fill("42");
   assert.match(await problemOf("Status", first), /100 to 999/);

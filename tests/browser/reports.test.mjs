@@ -1,7 +1,7 @@
 // The view "Open a report", on what the CLI really writes.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
-import { cli, savedForms, startCli } from "../support/cli.mjs";
+import { cli, savedForms, startCli, until } from "../support/cli.mjs";
 import { serve } from "../support/endpoint.mjs";
 import { scratchFile } from "../support/run.mjs";
 import { MARKUP, onPage } from "./page.mjs";
@@ -81,8 +81,11 @@ onReports("jq's output, an array and a cut line open, and the right line is name
   await open([line, line.slice(0, 19), line, "[info] done", "", '{"verdict": "fine"}', line].join("\n"));
   await shows("[role=alert]", /line 2 is cut short.*Line 4 is not a JSON report.*line 6 is no report/);
   await shows(".headline", "3 of 3 targets");
-  await open(`[${line},`);
+  await open(`${spread(1)[0].split("\n").slice(0, 3).join("\n")}\n${spread(2).join("\n")}`);
+  await shows(".headline", "2 of 2 targets");
   await shows("[role=alert]", /line 1 is cut short/);
+  await open(`\n[${line},`);
+  await shows("[role=alert]", /line 2 is cut short/);
 
   await open(MARKUP);
   await shows("[role=alert]", /report.json gave no report.*Line 1/);
@@ -134,12 +137,14 @@ onReports(
 );
 
 onReports("an interruption, the server's delay, a reason and a warning show", async ({ shows, open }) => {
-  const slow = await serve({ replies: [{ status: 503, headers: { "retry-after": "90" } }] });
-  const child = startCli(["wait", slow.origin, "-m", "m", "--format=json", "--verbose"]);
-  await new Promise((resolve) => child.stderr.on("data", (text) => text.includes("503") && resolve()));
+  const slow = await serve({
+    replies: [{ status: 503, headers: { "retry-after": "1" } }, { fault: "hang" }],
+  });
+  const child = startCli(["wait", slow.origin, "-m", "m", "--format=json"]);
+  await until(async () => (await slow.log()).requests.length === 2);
   child.kill("SIGINT");
   await open((await child.done).stdout);
-  await shows("#reports", /was interrupted.*HTTP 503.*the server asked for 90 s/);
+  await shows("#reports", /was interrupted.*HTTP 503.*the server asked for 1 s/);
 
   const expired = await simulated("smoke", [{ fault: "certificate_expired" }]);
   await open(expired);

@@ -30,6 +30,7 @@ interface Props {
 }
 
 export function ByLength({ comparison: { curves, axis, lengthMs, lengthProblem }, length, onChange }: Props) {
+  const isCut = curves.some(({ endurance }) => !endurance.complete);
   const hasJitter = curves.some(({ policy }) => policy.budget.policy.jitter > 0);
   return (
     <section id="by-length" aria-labelledby="by-length-title">
@@ -38,6 +39,7 @@ export function ByLength({ comparison: { curves, axis, lengthMs, lengthProblem }
         {hasJitter && <small>These figures are for one draw of the jitter.</small>}
       </div>
       <Plots curves={curves} axis={axis} cursorMs={lengthMs} />
+      {isCut && <small>The dashed stretch was not simulated: it takes too many requests.</small>}
       <div class="length">
         <TextField label="If the outage lasts" value={length} problem={lengthProblem} onInput={onChange} />
         <input

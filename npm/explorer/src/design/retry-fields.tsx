@@ -71,6 +71,7 @@ export function RetryFields({ draft, policy, onChange }: Props) {
           onChange={(chosen) => onChange({ ...draft, retry: chosen })}
         />
       )}
+      {alsoRetry.length > 0 && <small>And these too, even where waiting would not usually help</small>}
       <Causes
         list="alsoRetry"
         chosen={alsoRetry}

@@ -59,7 +59,7 @@ export function ReplyEditor({ place, draft, problems, onChange, onMoveUp, onRemo
             onChange={(repeat) => choose({ repeat })}
           />
           {draft.repeat === "times" && <TextField label="Times" {...typed("times")} />}
-          {draft.repeat === "until" && <TextField label="Until (from the start)" {...typed("until")} />}
+          {draft.repeat === "until" && <TextField label="Until" {...typed("until")} />}
         </div>
         {hasStatus(draft) && <TextField label="Body" rows={2} placeholder="none" {...typed("body")} />}
       </div>

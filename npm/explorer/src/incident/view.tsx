@@ -88,8 +88,8 @@ export function IncidentView({ incident, policies, onChange }: Props) {
           onChoose={(key) => set([...incident, REPLIES[key].reply])}
         />
         <small>
-          {endless < 0 ? "After these, the endpoint answers." : `Reply ${endless + 1} never ends.`} A link
-          holds all of this, so keep secrets out of the bodies.
+          {endless < 0 ? "After these, the endpoint answers." : `Reply ${endless + 1} never ends.`} "Until"
+          counts from the start of the run. A link holds all of this, so keep secrets out of the bodies.
         </small>
       </section>
       <section id="replay" aria-labelledby="replay-title">

@@ -71,7 +71,7 @@ export function Facts({ report }: { report: StoredReport }) {
     <dl class="facts">
       <Fact label="Cause">{report.cause && <Prose text={explain(report.cause).meaning} />}</Fact>
       <Fact label="Reason">{reason && <Meaning name={reason} />}</Fact>
-      <Fact label="What to change">{report.fix !== "wait" && report.fix && `The ${report.fix}.`}</Fact>
+      <Fact label="What to change">{report.fix === "wait" ? "Nothing; it may pass." : code(report.fix)}</Fact>
       <Fact label="Warnings">
         {warnings.length > 0 && warnings.map((name) => <Meaning key={name} name={name} />)}
       </Fact>

@@ -13,13 +13,12 @@ export interface Piece {
 function endOfObject(text: string, start: number): { end: number; isClosed: boolean } {
   let depth = 0;
   let inString = false;
-  let isFirstLine = true;
+
   for (let at = start; at < text.length; at++) {
     const char = text[at];
     if (char === "\n") {
-      // A run that was killed leaves half a line, and the next run's report may follow it.
-      if (inString || (isFirstLine && text[at + 1] === "{")) return { end: at, isClosed: false };
-      isFirstLine = false;
+      // A run that was killed leaves half a report, and the next run's may follow it at the start of a line.
+      if (inString || text[at + 1] === "{") return { end: at, isClosed: false };
     } else if (inString) {
       if (char === "\\" && text[at + 1] !== "\n") at++;
       else if (char === '"') inString = false;

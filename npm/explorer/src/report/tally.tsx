@@ -21,6 +21,9 @@ function worstFirst(entries: Entry[]): Listed[] {
   return listed.sort((one, other) => rank(one) - rank(other));
 }
 
+/** A reason only repeats its cause more exactly, so the tally leaves it to the filter. */
+const headlinesOf = ({ report, findings }: Listed) => findings.filter((name) => name !== report.reason);
+
 /** How often each name occurs, in the order of first appearance. */
 function tally(names: string[]): { name: string; times: number }[] {
   const counts = new Map<string, number>();
@@ -61,7 +64,7 @@ export function Tally({ entries }: { entries: Entry[] }) {
         ))}
       </div>
       <div class="chips">
-        {tally(all.flatMap(({ findings }) => findings)).map(({ name, times }) => (
+        {tally(all.flatMap(headlinesOf)).map(({ name, times }) => (
           <button key={name} type="button" class="chip" {...toggle(name)}>
             {number(times)} × <code>{name}</code>
           </button>
