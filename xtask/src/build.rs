@@ -30,7 +30,8 @@ pub fn javascript(sh: &Shell) -> Result<()> {
     sh.remove_path("npm/inferprobe/dist")?;
     sh.create_dir(NATIVE_DIR)?;
     // Little inlining, and like functions side by side, are what gzip rewards.
-    let shrink = "-Oz --one-caller-inline-max-function-size 10 --reorder-functions-by-name --strip-debug \
+    let shrink = "-Oz --one-caller-inline-max-function-size 10 --low-memory-unused --gufa -Oz \
+                  --reorder-functions-by-name --strip-debug \
                   --strip-producers --enable-bulk-memory --enable-nontrapping-float-to-int";
     let (from, to) = (
         "npm/inferprobe/generated/inferprobe_wasm_bg.wasm",

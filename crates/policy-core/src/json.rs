@@ -8,6 +8,11 @@ pub fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("every map here has keys that JSON can hold")
 }
 
+/// A value as a tree. By way of its text, which spares the WASM module a second serializer.
+pub(crate) fn to_tree(value: &impl Serialize) -> Value {
+    serde_json::from_str(&to_json(value)).unwrap_or_default()
+}
+
 /// Parses a server's JSON. Half an emoji, which a stream may split between events, reads as U+FFFD.
 pub(crate) fn parse_reply(text: &str) -> serde_json::Result<Value> {
     serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_surrogates(text)))

@@ -54,7 +54,7 @@ pub use http::{Head, Header, Method};
 #[cfg(feature = "files")]
 pub use input::Document;
 pub use input::{
-    InputError, Layer, MAX_DEPTH, MAX_INPUT_BYTES, Millis, Strings, bounded_tree, format_ms,
+    InputError, Layer, MAX_DEPTH, MAX_INPUT_BYTES, Millis, Strings, bounded_tree, flag, format_ms,
     read_json, seconds,
 };
 pub use integrations::{curl, openclaw, sandbox};
@@ -67,7 +67,7 @@ pub use policy::{
 pub use reply::{MAX_DOCUMENT_BYTES, MAX_STREAM_BYTES};
 pub use report::{
     Attempt, ByName, DenialReason, DenialReport, DenialRoute, DenialVerdict, FIRST_FOLDED, Model,
-    Outcome, Progress, Report, StepName, StepResult, models_matching, parse_report,
+    Outcome, Progress, Report, StepName, StepResult, parse_report,
 };
 pub use route::{Auth, Env, FileProblem, Identity, Login, Proxy, Route, Trust};
 pub use simulate::{

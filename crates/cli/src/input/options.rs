@@ -4,7 +4,7 @@ use std::{ffi::OsString, path::Path};
 
 use policy_core::{
     Audience, Document, Host, InputError, Layer, Limit, Millis, Overrides, Policy, PolicyInput,
-    PolicySpec, Preset, Target, TargetSpec, Task, batch,
+    PolicySpec, Preset, Target, TargetSpec, Task, batch, flag,
 };
 use prober::Authorities;
 
@@ -158,17 +158,6 @@ pub fn as_flag(error: InputError) -> InputError {
         "key" => InputError::new("--key", format!("{problem}\n\n  tip: {KEY_IS_NO_ARGUMENT}")),
         field => InputError::new(&flag(field), problem),
     }
-}
-
-fn flag(field: &str) -> String {
-    let mut flag = String::from("--");
-    for letter in field.chars() {
-        if letter.is_ascii_uppercase() {
-            flag.push('-');
-        }
-        flag.push(letter.to_ascii_lowercase());
-    }
-    flag
 }
 
 #[cfg(test)]

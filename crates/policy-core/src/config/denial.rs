@@ -57,6 +57,7 @@ impl DenialSpec {
             credentials: Credentials::default(),
             accept_refused: self.accept_refused == Some(true),
             any_tool: false,
+            wanted_ids: None,
             audience: host.audience,
         })
     }

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     dialect::{Api, forgiving_base_path},
     input::{InputError, Layer, Strings, trimmed},
+    json::to_tree,
     policy::{Policy, PolicyInput, PolicySpec},
     route::Url,
 };
@@ -64,7 +65,7 @@ impl Overrides {
 
 /// Whether `spec` has a value at the error's path.
 pub(super) fn sets(spec: &TargetSpec, error: &InputError) -> bool {
-    let tree = serde_json::to_value(spec).unwrap_or_default();
+    let tree = to_tree(spec);
     let has = |root| {
         !error
             .fields()

@@ -26,6 +26,8 @@ names! {
     }
 }
 
+type IdFilter = Arc<dyn Fn(&str) -> bool + Send + Sync>;
+
 /// A checked target. It holds secrets, so it has no `Debug`.
 #[derive(Clone)]
 pub struct Target {
@@ -48,6 +50,8 @@ pub struct Target {
     pub(crate) accept_refused: bool,
     /// The reply is a pasted one, which may call a tool that the probe does not offer.
     pub(crate) any_tool: bool,
+    /// Under [`Task::Models`], the ids that are wanted; the run fails if there is none.
+    pub(crate) wanted_ids: Option<IdFilter>,
     pub(crate) audience: Audience,
 }
 
@@ -89,9 +93,15 @@ impl Target {
             model,
             checks,
             accept_refused: false,
+            wanted_ids: None,
             any_tool: false,
             audience: host.audience,
         })
+    }
+
+    /// Lists only the models whose ids are wanted, and fails, or waits, if there is none.
+    pub fn want_models(&mut self, is_wanted: impl Fn(&str) -> bool + Send + Sync + 'static) {
+        self.wanted_ids = Some(Arc::new(is_wanted));
     }
 
     /// The same endpoint as a target for one of its listed models, named by its id.

@@ -218,6 +218,8 @@ details! {
         => "Choose one of the several models, and name it in {model}.[ `inferprobe models URL` lists them.| `listModels()` lists them.|]",
     NoModels = "no_models" (Model, WhileWaiting): "The server lists no model."
         => "Pull, load or enable a model. If that is under way, {wait}.",
+    NoMatchingModel = "no_matching_model" (Model, WhileWaiting): "No listed model matches the pattern."
+        => "Compare the pattern with the server's list[, which `inferprobe models URL` prints||]. If the model is on its way, {wait}.",
     NoModelList = "no_model_list" (Model, AsCause): "No model was named, and the server has no list of them."
         => "Name the model in {model}. If the server should have a list, check the URL.",
     ListTooLong = "list_too_long" (Url, AsCause): "The list of models passes 100,000 ids, 1,000 pages or 16 MiB a page."

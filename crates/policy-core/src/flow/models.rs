@@ -9,7 +9,7 @@ use crate::{
     dialect::Api,
     policy::{Decision, Verdict},
     reply::Response,
-    report::{Outcome, Report},
+    report::{Model, Outcome, Report},
 };
 
 #[derive(Clone)]
@@ -28,6 +28,26 @@ impl Models {
             listing: Listing::default(),
         }
     }
+
+    fn wanted_models(&self) -> Vec<Model> {
+        let mut models = self.listing.catalogue.models();
+        if let Some(is_wanted) = &self.client.target.wanted_ids {
+            models.retain(|model| is_wanted(&model.id));
+        }
+        models
+    }
+
+    /// An empty list is a result, unless models are wanted or the policy waits for them.
+    fn lack(&self) -> Option<Problem> {
+        let target = &self.client.target;
+        if self.listing.catalogue.is_empty() {
+            let problem = Problem::new(Cause::ModelNotFound, Detail::NoModels);
+            let matters = target.wanted_ids.is_some() || target.policy.objection(problem).is_none();
+            return matters.then_some(problem);
+        }
+        let has_no_match = target.wanted_ids.is_some() && self.wanted_models().is_empty();
+        has_no_match.then(|| Problem::new(Cause::ModelNotFound, Detail::NoMatchingModel))
+    }
 }
 
 impl Flow for Models {
@@ -36,18 +56,19 @@ impl Flow for Models {
     }
 
     fn handle(&mut self, response: Response) -> Next {
-        let no_models = Problem::new(Cause::ModelNotFound, Detail::NoModels);
-        let awaits_models = self.client.target.policy.objection(no_models).is_none();
         match self.listing.handle(&self.client, &response) {
+            Next::Request => Next::Request,
             Next::Fail(problem) => Next::Fail(self.client.understand(problem)),
-            Next::Pass if awaits_models && self.listing.catalogue.is_empty() => {
+            Next::Pass => {
+                let Some(lack) = self.lack() else {
+                    return Next::Pass;
+                };
                 self.listing = Listing::default();
                 Next::Fail(Problem {
                     status: response.status(),
-                    ..no_models
+                    ..lack
                 })
             }
-            next => next,
         }
     }
 
@@ -59,7 +80,7 @@ impl Flow for Models {
         // A part of a list could be taken for the whole.
         report.models = Some(Vec::new());
         if report.verdict == Verdict::Ready {
-            report.models = Some(self.listing.catalogue.models());
+            report.models = Some(self.wanted_models());
             let notices = self
                 .listing
                 .notice()

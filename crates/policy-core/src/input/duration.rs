@@ -76,7 +76,8 @@ pub(crate) fn parse_number(text: &str) -> Option<f64> {
     // JSON has exactly one zero before a point, and none before a digit.
     let digits = text.trim().trim_start_matches('0');
     let lacks_zero = digits.starts_with('.') || (digits.is_empty() && text.contains('0'));
-    let number: Value = serde_json::from_str(&[if lacks_zero { "0" } else { "" }, digits].concat()).ok()?;
+    let number: Value =
+        serde_json::from_str(&[if lacks_zero { "0" } else { "" }, digits].concat()).ok()?;
     number.as_f64()
 }
 

@@ -23,7 +23,8 @@ pub(crate) use duration::{parse_milliseconds, parse_number, parse_seconds};
 pub use error::{InputError, Layer};
 pub(crate) use error::{ensure, expected};
 pub(crate) use reader::{DURATION, Source, TEXT_OR_STRUCT, parsed, read};
-pub(crate) use spelling::{flag, looks_like_variable, nearest, position, trimmed, unquoted};
+pub use spelling::flag;
+pub(crate) use spelling::{looks_like_variable, nearest, position, trimmed, unquoted};
 pub use tree::{MAX_DEPTH, MAX_INPUT_BYTES, bounded_tree, read_json};
 pub(crate) use tree::{MAX_ITEMS, parse_json};
 

@@ -71,7 +71,7 @@ pub(crate) fn looks_like_variable(text: &str) -> bool {
 }
 
 /// The flag for a field: `--min-context` for `minContext`.
-pub(crate) fn flag(field: &str) -> String {
+pub fn flag(field: &str) -> String {
     let mut flag = String::from("--");
     for letter in field.chars() {
         if letter.is_ascii_uppercase() {

@@ -7,7 +7,7 @@ use crate::{
     config::{TargetSpec, Task},
     diagnose::{Audience, Cause},
     input::{InputError, ensure, flag, looks_like_variable, trimmed, unquoted},
-    json::to_json,
+    json::{to_json, to_tree},
     policy::{PolicyInput, Preset, Verdict},
     report::{Outcome, Report, parse_report},
     route::{Url, header_name},
@@ -141,7 +141,7 @@ impl Argv {
 
     /// Each check has the flag of its own name, so a new one needs no code here.
     fn checks(&mut self, spec: &TargetSpec) -> Result<(), InputError> {
-        let checks = serde_json::to_value(&spec.checks).unwrap_or_default();
+        let checks = to_tree(&spec.checks);
         for (field, value) in checks.as_object().into_iter().flatten() {
             match value {
                 Value::Null | Value::Bool(false) => {}

@@ -14,8 +14,8 @@ pub(crate) use attempt::AttemptLog;
 pub use attempt::{Attempt, FIRST_FOLDED, Progress, StepName, StepResult};
 pub use by_name::ByName;
 pub use denial::{DenialReason, DenialReport, DenialRoute, DenialVerdict};
+pub use model::Model;
 pub(crate) use model::is_printable_id;
-pub use model::{Model, models_matching};
 use serde::{Deserialize, Serialize};
 pub use stored::parse_report;
 

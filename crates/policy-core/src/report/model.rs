@@ -1,7 +1,6 @@
 //! Listed models, whose ids are the only server text that is ever shown.
 
 use serde::{Deserialize, Serialize};
-use wildmatch::WildMatch;
 
 use crate::policy::READY_MARKER;
 
@@ -31,12 +30,4 @@ pub(crate) fn is_printable_id(id: &str) -> bool {
         && id.len() <= MAX_ID_BYTES
         && !id.contains(steers)
         && !id.contains(READY_MARKER)
-}
-
-/// The ids that `glob` matches, in any case: `*` stands for any text, and `?` for one character.
-pub fn models_matching<'a>(models: &'a [Model], glob: &str) -> Vec<&'a str> {
-    let glob = WildMatch::new(&glob.trim().to_ascii_lowercase());
-    let ids = models.iter().map(|model| model.id.as_str());
-    ids.filter(|id| glob.matches(&id.to_ascii_lowercase()))
-        .collect()
 }

@@ -22,14 +22,7 @@ impl Feature {
             Self::DeveloperRole => body["messages"][0]["role"] = "developer".into(),
             Self::Store => body["store"] = false.into(),
             Self::StreamOptions => body["stream_options"] = json!({ "include_usage": true }),
-            Self::MaxCompletionTokens => {
-                if let Some(cap) = body
-                    .as_object_mut()
-                    .and_then(|fields| fields.remove("max_tokens"))
-                {
-                    body["max_completion_tokens"] = cap;
-                }
-            }
+            Self::MaxCompletionTokens => rename(body, "max_tokens", "max_completion_tokens"),
             Self::StrictTools => {
                 let function = &mut body["tools"][0]["function"];
                 function["strict"] = true.into();
@@ -38,5 +31,11 @@ impl Feature {
             Self::ParallelToolCalls => body["parallel_tool_calls"] = true.into(),
             Self::ReasoningEffort => body["reasoning_effort"] = "low".into(),
         }
+    }
+}
+
+fn rename(body: &mut Value, old: &str, new: &str) {
+    for (field, value) in body.take().as_object().into_iter().flatten() {
+        body[if field == old { new } else { field }] = value.clone();
     }
 }
