@@ -12,10 +12,16 @@ function paste(logLines) {
   return scratchFile("paste", log + reply);
 }
 
+/** The origin of a healthy endpoint that lists that many models. A request for the list names no model. */
+async function listing(count) {
+  const model = (_, index) => ({ id: `maker-${index % 97}/model-${index}`, object: "model", owned_by: "test" });
+  const list = { status: 200, body: { object: "list", data: Array.from({ length: count }, model) } };
+  return (await serve({ quiet: true, models: { "": list } })).origin;
+}
+
 /** Each feature as the CLI's arguments, and as an expression that gives a report. */
 async function features() {
-  const origin = async (listed) => (await serve({ quiet: true, listed })).origin;
-  const [one, few, many, thousand] = await Promise.all([1, 10, 10_000, 1000].map(origin));
+  const [one, few, many, thousand] = await Promise.all([1, 10, 10_000, 1000].map(listing));
   const check = (flag, option) => ({
     argv: [prober, "check", one, "--model=m", flag],
     code: `api.probe({ url: "${one}", model: "m", ${option} })`,

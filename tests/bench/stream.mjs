@@ -7,7 +7,7 @@ import { peakMb, round, succeed } from "./measure.mjs";
 const inNode = `
   import { createMachine } from "inferprobe";
   const [mib, chunk] = process.argv.slice(1).map(Number);
-  const event = 'data: {"id":"c1","model":"m","choices":[{"index":0,"delta":{"content":"word "}}]}\\n\\n';
+  const event = 'data: {"id":"c1","object":"chat.completion.chunk","model":"m","choices":[{"index":0,"delta":{"content":"word "}}]}\\n\\n';
   const block = new TextEncoder().encode(event.repeat(1000));
   const machine = createMachine({ url: "localhost", model: "m", stream: true });
   machine.poll(0);

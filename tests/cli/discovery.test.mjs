@@ -145,8 +145,8 @@ test("a list that fails, is empty or has no match is a failure in every format",
 });
 
 test("wait --all-models waits for the list", async () => {
-  const { origin } = await serve({ replies: [{ status: 503 }, list(), list("a", "b")] });
-  const { status, stdout } = await cli(["wait", origin, "--all-models", "--delay=1ms", "--format=json"]);
+  const { origin } = await serve({ replies: [{ status: 503 }, list(), list("other"), list("a", "b")] });
+  const { status, stdout } = await cli(["wait", origin, "--all-models=?", "--delay=1ms", "--format=json"]);
   assert.deepEqual(
     [
       status,

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use policy_core::{Audience, Env, Head, Host, Machine, Target, Task, read_json};
 
-const EVENT: &str = "data: {\"id\":\"c1\",\"model\":\"m\",\"choices\":[{\"index\":0,\"delta\":{\"content\":\"word \"}}]}\n\n";
+const EVENT: &str = "data: {\"id\":\"c1\",\"object\":\"chat.completion.chunk\",\"model\":\"m\",\"choices\":[{\"index\":0,\"delta\":{\"content\":\"word \"}}]}\n\n";
 const DONE: &str = "data: [DONE]\n\n";
 
 fn main() {

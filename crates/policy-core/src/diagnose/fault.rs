@@ -106,6 +106,7 @@ impl Fault {
             Self::OutOfFiles => Detail::OutOfFiles,
             Self::ConnectTimeout => Detail::ConnectTimeout,
             Self::HandshakeTimeout => Detail::HandshakeStalled,
+            Self::EarlyReply => Detail::SpokeFirst,
             Self::BadEncoding => Detail::BadEncoding,
             Self::CertificateExpired => Detail::CertificateExpired,
             Self::CertificateName => Detail::CertificateName,

@@ -52,6 +52,8 @@ details! {
         => "Check that the endpoint is up, and that the proxy can resolve and reach its host and port.",
     OutOfFiles = "out_of_files" (Wait, AsCause): "This process ran out of file descriptors."
         => "The endpoint was not asked: probe fewer targets at once, or raise the open-file limit.",
+    SpokeFirst = "spoke_first" (Url, AsCause): "The server spoke before it was asked."
+        => "Check the port: another protocol, such as SSH, speaks first. So does a web server that turns connections away under load.",
     BadEncoding = "bad_encoding" (Server, AsCause): "The body is not the gzip that its header names."
         => "A gateway may inflate the reply and keep its Content-Encoding header; mend that, or turn its compression off.",
 
@@ -216,10 +218,8 @@ details! {
         => "Give the server a chat template that takes the system and tool roles, or choose another model.",
     SeveralModels = "several_models" (Model, AsCause): "No model was named, and the server lists several."
         => "Choose one of the several models, and name it in {model}.[ `inferprobe models URL` lists them.| `listModels()` lists them.|]",
-    NoModels = "no_models" (Model, WhileWaiting): "The server lists no model."
-        => "Pull, load or enable a model. If that is under way, {wait}.",
-    NoMatchingModel = "no_matching_model" (Model, WhileWaiting): "No listed model matches the pattern."
-        => "Compare the pattern with the server's list[, which `inferprobe models URL` prints||]. If the model is on its way, {wait}.",
+    NoModels = "no_models" (Model, WhileWaiting): "The server lists no model, or none that was asked for."
+        => "Pull, load or enable a model[, or compare your pattern with `inferprobe models URL`||]. If one is on its way, {wait}.",
     NoModelList = "no_model_list" (Model, AsCause): "No model was named, and the server has no list of them."
         => "Name the model in {model}. If the server should have a list, check the URL.",
     ListTooLong = "list_too_long" (Url, AsCause): "The list of models passes 100,000 ids, 1,000 pages or 16 MiB a page."

@@ -83,10 +83,6 @@ impl Catalogue {
         Ok(())
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.entries.is_empty() && self.left_out == 0
-    }
-
     pub fn models(&self) -> Vec<Model> {
         let model = |entry: &Entry| Model {
             id: entry.id.clone(),

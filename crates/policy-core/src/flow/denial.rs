@@ -57,7 +57,8 @@ impl Denial {
     }
 
     fn of_failure(&self, Failure { fault, hop }: Failure) -> DenialReason {
-        let is_garbled = matches!(fault.cause(), Cause::NotHttp | Cause::TlsFailed);
+        let is_garbled = fault == Fault::EarlyReply
+            || matches!(fault.cause(), Cause::NotHttp | Cause::TlsFailed);
         let proxy_is_down = hop.is_some() || (is_garbled && self.is_forwarded());
         match fault {
             Fault::ProxyDenied => return DenialReason::PolicyDenial,
@@ -69,6 +70,7 @@ impl Denial {
             return DenialReason::ProxyDown;
         }
         match (fault, fault.cause()) {
+            (Fault::EarlyReply, _) => DenialReason::Answered,
             (Fault::Refused, _) => DenialReason::Refused,
             (Fault::Unreachable, _) => DenialReason::NoRoute,
             (Fault::Prohibited, _) => DenialReason::Prohibited,

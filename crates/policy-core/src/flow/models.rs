@@ -40,13 +40,9 @@ impl Models {
     /// An empty list is a result, unless models are wanted or the policy waits for them.
     fn lack(&self) -> Option<Problem> {
         let target = &self.client.target;
-        if self.listing.catalogue.is_empty() {
-            let problem = Problem::new(Cause::ModelNotFound, Detail::NoModels);
-            let matters = target.wanted_ids.is_some() || target.policy.objection(problem).is_none();
-            return matters.then_some(problem);
-        }
-        let has_no_match = target.wanted_ids.is_some() && self.wanted_models().is_empty();
-        has_no_match.then(|| Problem::new(Cause::ModelNotFound, Detail::NoMatchingModel))
+        let problem = Problem::new(Cause::ModelNotFound, Detail::NoModels);
+        let matters = target.wanted_ids.is_some() || target.policy.objection(problem).is_none();
+        (matters && self.wanted_models().is_empty()).then_some(problem)
     }
 }
 
