@@ -164,14 +164,14 @@ fn stream_error(lines: &[String]) -> Result<Pasted, InputError> {
 }
 
 fn transport_failure(lower: &str) -> Option<Pasted> {
+    const TIMED_OUT: &str = "request timed out.";
     // A timeout's cause tells its stage, so the client's own words for it speak last.
-    let mut causes = lower
-        .lines()
-        .rev()
-        .filter(|line| !line.contains("request timed out."));
-    let found = causes
-        .find_map(fault::in_words)
-        .or_else(|| fault::in_words(lower));
+    let mut causes = lower.lines().rev().filter(|line| !line.contains(TIMED_OUT));
+    let found = causes.find_map(fault::in_words).or_else(|| {
+        lower
+            .contains(TIMED_OUT)
+            .then(|| Pasted::of_fault(Fault::Timeout))
+    });
     // Node's fetch says `terminated` of a body that stops, and its cause says how.
     let first_line = lower.lines().next().unwrap_or_default();
     let in_body = first_line == "terminated" || lower.contains("typeerror: terminated");

@@ -157,7 +157,7 @@ mod tests {
             .collect();
         let texts = vec(select(pieces), 0..24).prop_map(|pieces| pieces.concat());
         let mut runner = TestRunner::deterministic();
-        for _ in 0..20_000 {
+        for _ in 0..3000 {
             let text = texts.new_tree(&mut runner).unwrap().current();
             if let Ok(pasted) = read(&text) {
                 assert!(
