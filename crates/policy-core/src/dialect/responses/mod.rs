@@ -1,5 +1,6 @@
 //! OpenAI Responses.
 
+mod closing;
 mod fields;
 mod item;
 mod stream;
