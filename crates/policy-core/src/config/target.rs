@@ -130,6 +130,13 @@ impl Target {
         self.chosen_api.unwrap_or(Api::Chat)
     }
 
+    /// Whether requests go through a proxy with no tunnel. Its errors, and its silence, then look
+    /// like the endpoint's.
+    pub(crate) fn is_forwarded(&self) -> bool {
+        let proxy = self.route.proxy.as_ref();
+        proxy.is_some_and(|proxy| !proxy.is_socks()) && !self.url.is_tls()
+    }
+
     /// The path that the route of `api` is added to.
     pub(crate) fn base_path(&self, api: Api, model: &str) -> String {
         if self.url_is_clients {

@@ -103,6 +103,8 @@ impl Fault {
 
     fn detail(self) -> Option<Detail> {
         Some(match self {
+            Self::Refused => Detail::PortClosed,
+            Self::Unreachable | Self::Prohibited => Detail::NoWayOut,
             Self::OutOfFiles => Detail::OutOfFiles,
             Self::ConnectTimeout => Detail::ConnectTimeout,
             Self::HandshakeTimeout => Detail::HandshakeStalled,

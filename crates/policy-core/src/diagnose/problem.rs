@@ -3,7 +3,7 @@
 use super::{
     cause::Cause,
     defect::Defect,
-    reason::{Healing, Reason},
+    reason::{Detail, Healing, Reason},
 };
 
 names! {
@@ -51,6 +51,15 @@ impl Problem {
 
     pub fn is_because(self, reason: impl Into<Reason>) -> bool {
         self.reason == Some(reason.into())
+    }
+
+    /// Whether the way to the endpoint failed, so that it never saw the request.
+    pub fn is_before_request(self) -> bool {
+        let is_of_the_way = |detail| self.is_because(detail);
+        let never_connected = [Detail::ConnectTimeout, Detail::HandshakeStalled]
+            .into_iter()
+            .any(is_of_the_way);
+        never_connected || (self.hop.is_some() && self.status.is_none())
     }
 
     pub fn healing(self) -> Healing {

@@ -40,6 +40,10 @@ macro_rules! details {
 
 details! {
     // The way there.
+    PortClosed = "port_closed" (Url, AsCause): "Nothing listens on the port."
+        => "Check the host and port, and that the server is running. In a container, localhost is the container itself. If the server is still starting, {wait}.",
+    NoWayOut = "no_way_out" (Network, AsCause): "This machine has no route to the address, or forbids the connection."
+        => "Check the address and the firewall. In a sandbox, set HTTPS_PROXY: often the proxy is the only way out.",
     ConnectTimeout = "connect_timeout" (Network, AsCause): "No connection opened in time."
         => "Check the host and port. A firewall may drop the packets; in a sandbox, set HTTPS_PROXY.",
     HandshakeStalled = "handshake_stalled" (Url, AsCause): "The port accepted, and never answered the TLS handshake."
@@ -48,6 +52,8 @@ details! {
         => "The proxy failed, not the endpoint: check the scheme, host and port in the proxy variable.",
     ProxySilent = "proxy_silent" (Network, AsCause): "The proxy did not answer in time."
         => "The proxy never answered, so the model was not asked: check the proxy, and that it can reach the endpoint.",
+    SilentViaProxy = "silent_via_proxy" (Network, AsCause): "No reply began, and for plain http the proxy's silence looks like the model's."
+        => "Check first that the proxy answers at all, and can reach the endpoint. If it does, the model may be loading: {wait}.",
     ProxyHungUp = "proxy_hung_up" (Network, AsCause): "The proxy closed the connection with no answer."
         => "Check that the endpoint is up, and that the proxy can resolve and reach its host and port.",
     OutOfFiles = "out_of_files" (Wait, AsCause): "This process ran out of file descriptors."

@@ -188,6 +188,9 @@ impl Client {
             Cause::WrongUrl if self.client_would_misjoin() => {
                 problem.becomes(Cause::WrongUrl, Detail::BaseUrlVariable)
             }
+            Cause::Timeout if problem.status.is_none() && self.target.is_forwarded() => {
+                problem.or_because(Detail::SilentViaProxy)
+            }
             Cause::TokenFieldRejected if has_one_cap_field => Problem {
                 cause: Cause::RequestRejected,
                 ..problem

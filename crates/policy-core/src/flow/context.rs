@@ -175,8 +175,8 @@ impl ContextCheck {
             return Next::Request;
         }
         self.tokens = problem.context_tokens;
-        // The short prompts passed, so a refusal with no reason of its own is of the length.
-        let is_unexplained = problem.reason.is_none();
+        // The short prompts passed, so what is refused is the length: by the window, or else by the account.
+        let is_the_windows = !problem.is_because(Detail::RequestOverLimit);
         match problem.cause {
             // OpenAI's error for a reasoning model that spent the small cap: the prompt was taken.
             Cause::ReasoningExhausted => {
@@ -184,13 +184,15 @@ impl ContextCheck {
                 Next::Pass
             }
             Cause::ContextTooSmall => Next::Fail(problem.or_because(Detail::LongPromptRefused)),
-            Cause::RequestRejected | Cause::InvalidResponse if is_unexplained => {
+            Cause::RequestRejected | Cause::InvalidResponse if is_the_windows => {
                 Next::Fail(problem.becomes(Cause::ContextTooSmall, Detail::LongPromptRefused))
             }
             Cause::EmptyAnswer => {
                 Next::Fail(problem.becomes(Cause::ContextTooSmall, Detail::PromptCut))
             }
-            Cause::Timeout => Next::Fail(problem.or_because(Detail::LongPromptTimeout)),
+            Cause::Timeout if !problem.is_before_request() => {
+                Next::Fail(problem.becomes(Cause::Timeout, Detail::LongPromptTimeout))
+            }
             _ => Next::Fail(problem),
         }
     }

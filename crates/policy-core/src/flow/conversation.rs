@@ -66,7 +66,7 @@ impl Conversation {
         let plays_agent = client.target.checks.plays_agent();
         if let Some(problem) = response.problem {
             return Next::Fail(if plays_agent {
-                self.as_agents(problem)
+                self.as_agents(problem, &client.target.checks)
             } else {
                 problem
             });
@@ -82,9 +82,13 @@ impl Conversation {
     }
 
     /// The second request differs from the first only by the turns handed back, so they are what was refused.
-    fn as_agents(&self, problem: Problem) -> Problem {
-        if self.step == StepName::ToolResult && problem.is_because(Detail::FieldRejected) {
-            return problem.becomes(Cause::ToolResultFailed, Detail::ToolResultRefused);
+    fn as_agents(&self, mut problem: Problem, checks: &Checks) -> Problem {
+        // That reason's advice is about the caller's own fields, and here the fields are an agent's.
+        let blames_callers_fields = problem.is_because(Detail::FieldRejected);
+        if blames_callers_fields
+            && (self.step == StepName::ToolResult || checks.extra_body.is_none())
+        {
+            problem.reason = None;
         }
         match (self.step, problem.cause) {
             (StepName::ToolCall, Cause::RequestRejected) => {

@@ -33,18 +33,12 @@ impl Denial {
         }
     }
 
-    /// Outside a tunnel, the proxy's own errors and the target's cannot be told apart.
-    fn is_forwarded(&self) -> bool {
-        let proxy = self.target.route.proxy.as_ref();
-        proxy.is_some_and(|proxy| !proxy.is_socks()) && !self.target.url.is_tls()
-    }
-
     fn of_response(&self, head: &Head, problem: Option<Problem>) -> DenialReason {
         let cause = problem.map(|problem| problem.cause);
         let is_refusal = REFUSALS.contains(&head.status);
         let is_the_proxys = problem.is_some_and(|problem| problem.hop.is_some())
             || head.header("x-squid-error").is_some();
-        let may_be_the_proxys = self.is_forwarded() && (is_refusal || head.status >= 500);
+        let may_be_the_proxys = self.target.is_forwarded() && (is_refusal || head.status >= 500);
         if cause == Some(Cause::ProxyDenied) && is_refusal {
             DenialReason::PolicyDenial
         } else if cause == Some(Cause::ProxyAuth) {
@@ -59,7 +53,7 @@ impl Denial {
     fn of_failure(&self, Failure { fault, hop }: Failure) -> DenialReason {
         let is_garbled = fault == Fault::EarlyReply
             || matches!(fault.cause(), Cause::NotHttp | Cause::TlsFailed);
-        let proxy_is_down = hop.is_some() || (is_garbled && self.is_forwarded());
+        let proxy_is_down = hop.is_some() || (is_garbled && self.target.is_forwarded());
         match fault {
             Fault::ProxyDenied => return DenialReason::PolicyDenial,
             Fault::ProxyAuth => return DenialReason::ProxyAuth,

@@ -239,10 +239,7 @@ fn bars_every_api(problem: Problem) -> bool {
         problem.cause,
         Cause::Timeout | Cause::ConnectionLost | Cause::ContextTooSmall
     );
-    let is_on_the_way = problem.hop.is_some()
-        || problem.is_because(Detail::ConnectTimeout)
-        || problem.is_because(Detail::HandshakeStalled);
-    problem.status.is_none() && (is_on_the_way || !may_be_one_routes)
+    problem.is_before_request() || (problem.status.is_none() && !may_be_one_routes)
 }
 
 impl Flow for Discover {
