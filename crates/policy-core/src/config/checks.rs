@@ -102,6 +102,10 @@ impl Checks {
         self.stream == Some(true) || self.plays_agent()
     }
 
+    pub(crate) fn tolerates(&self, defect: Defect) -> bool {
+        self.tolerate.iter().flatten().any(|named| *named == defect)
+    }
+
     /// The window to check for, if any.
     pub(crate) fn context_tokens(&self) -> Option<u64> {
         let tokens = self

@@ -94,9 +94,8 @@ impl Client {
             stream: checks.streams(),
             cap: checks.max_tokens.map_or(CAPS[self.cap_raises], u64::from),
             any_tool: self.target.any_tool,
-            expect_model: checks.expect_model == Some(true),
             strict: checks.plays_agent(),
-            tolerated: checks.tolerate.clone().unwrap_or_default(),
+            checks: checks.clone(),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Response, garbage::garbling, model_name::is_same_model, visible::Visible};
 use crate::{
+    config::Checks,
     diagnose::{Cause, Defect, Detail, Notice, Problem, Warning},
     dialect::{Api, Call, Stop, Turn, clients::Finding},
     json::Fields,
@@ -32,12 +33,11 @@ pub(crate) struct Expectation {
     pub wanted: Wanted,
     pub stream: bool,
     pub cap: u64,
-    pub expect_model: bool,
     /// A well-formed call of any tool counts as the call.
     pub any_tool: bool,
     /// Every defect fails, not only those that break all clients.
     pub strict: bool,
-    pub tolerated: Vec<Defect>,
+    pub checks: Checks,
 }
 
 impl Expectation {
@@ -90,7 +90,8 @@ impl Expectation {
             return Some(Problem::new(Cause::GarbledAnswer, detail));
         }
         self.lack_of_answer(turn, visible).or_else(|| {
-            let mismatch = self.expect_model && !is_same_model(&self.model, &turn.model);
+            let mismatch =
+                self.checks.expect_model == Some(true) && !is_same_model(&self.model, &turn.model);
             mismatch.then(|| Problem::new(Cause::ModelMismatch, Detail::OtherModel))
         })
     }

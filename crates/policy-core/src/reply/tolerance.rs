@@ -9,7 +9,7 @@ use crate::{
 impl Expectation {
     /// Whether the defect fails any probe, so that reading on is of no use.
     pub(super) fn ends_at(&self, defect: Defect) -> bool {
-        defect.severity() == Severity::Fails && !self.tolerated.contains(&defect)
+        defect.severity() == Severity::Fails && !self.checks.tolerates(defect)
     }
 
     /// A stream that was not asked for says nothing of how stream helpers fare.
@@ -23,7 +23,7 @@ impl Expectation {
     pub(super) fn failing(&self, findings: &[Finding]) -> Option<Defect> {
         let counted = findings
             .iter()
-            .filter(|found| !self.tolerated.contains(&found.defect));
+            .filter(|found| !self.checks.tolerates(found.defect));
         // Minimal servers often leave the labels out, and no part of an answer depends on them.
         let weighty = counted
             .clone()
@@ -37,6 +37,7 @@ impl Expectation {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::config::Checks;
     use crate::{
         dialect::{
             Api,
@@ -69,10 +70,9 @@ mod tests {
             wanted: Wanted::Call,
             stream: true,
             cap: 16,
-            expect_model: false,
             strict: false,
             any_tool: false,
-            tolerated: Vec::new(),
+            checks: Checks::default(),
         }
     }
 
@@ -93,7 +93,10 @@ mod tests {
     fn an_agent_fails_on_any_defect_that_is_not_tolerated() {
         let agent = Expectation {
             strict: true,
-            tolerated: vec![Defect::CallIndex],
+            checks: Checks {
+                tolerate: Some(vec![Defect::CallIndex]),
+                ..Checks::default()
+            },
             ..lenient()
         };
         assert_eq!(agent.failing(&[NO_INDEX]), None);
