@@ -16,9 +16,11 @@ pub const NATIVE_DIR: &str = "npm/inferprobe/dist/native";
 /// The package without its native files, which is all that a browser needs.
 pub fn javascript(sh: &Shell) -> Result<()> {
     node_modules(sh)?;
-    let (cargo, dir) = cargo_for(sh, "build", WASM, &[])?;
+    let (cargo, dir) = cargo_for(sh, "rustc", WASM, &[])?;
+    // Cargo leaves out link-time optimisation while it also builds the rlib that the tests need.
     cargo
         .args(["--package", "inferprobe-wasm", "--profile", "wasm"])
+        .args(["--crate-type", "cdylib"])
         .run()?;
     let (bindgen, built) = (
         wasm_bindgen(sh)?.join("wasm-bindgen"),

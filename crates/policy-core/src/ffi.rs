@@ -38,10 +38,6 @@ fn parse<T: DeserializeOwned>(name: &str, arguments: &str) -> Result<T, InputErr
 /// The pure functions.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
-#[expect(
-    clippy::large_enum_variant,
-    reason = "a call is read, run and dropped at once"
-)]
 enum Call {
     Budget {
         policy: Option<PolicyInput>,
