@@ -4,9 +4,9 @@ use policy_core::{
     Audience, Env, Head, Host, Machine, Report, Request, Step, Target, Task, read_json,
 };
 
+#[allow(dead_code, reason = "not every target looks at both fields")]
 pub struct Played {
     pub report: Report,
-    #[allow(dead_code, reason = "not every target looks at them")]
     pub requests: Vec<Request>,
 }
 
