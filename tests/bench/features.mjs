@@ -14,7 +14,11 @@ function paste(logLines) {
 
 /** The origin of a healthy endpoint that lists that many models. A request for the list names no model. */
 async function listing(count) {
-  const model = (_, index) => ({ id: `maker-${index % 97}/model-${index}`, object: "model", owned_by: "test" });
+  const model = (_, index) => ({
+    id: `maker-${index % 97}/model-${index}`,
+    object: "model",
+    owned_by: "test",
+  });
   const list = { status: 200, body: { object: "list", data: Array.from({ length: count }, model) } };
   return (await serve({ quiet: true, models: { "": list } })).origin;
 }
