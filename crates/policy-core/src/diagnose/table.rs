@@ -226,9 +226,9 @@ pub(super) const RULES: &[Rule] = &[
         row("DashScope", ANY, &[Prose(&["account is in good standing", "欠费"])]),
         row("DashScope", ANY, &[Prose(&["free tier", "free quota"]), Prose(&["exhausted"])]),
         row("xAI", ANY, &[Prose(&[
-            "all available credits", "out of credits", "have any credits", "no credits",
+            "all available credits", "out of credit", "have any credits", "no credits",
         ])]),
-        row("Together", ANY, &[Prose(&["credit limit exceeded"])]),
+        row("Together", ANY, &[Prose(&["credit limit"]), Prose(&["exceeded", "reached"])]),
         row("Hugging Face", ANY, &[Prose(&["monthly included credits"])]),
         row("Ollama", ANY, &[Prose(&["payment is past due"])]),
         row("Vercel", ANY, &[Prose(&["insufficient funds", "requires a valid credit card"])]),
@@ -247,6 +247,9 @@ pub(super) const RULES: &[Rule] = &[
             "billing is not enabled",
         ])]),
         row(ANYONE, &[Is(403)], &[Prose(&["quota exceeded", "quota exhausted"])]),
+        row(ANYONE, &[Is(400), Is(403)], &[Prose(&[
+            "please top up", "please recharge", "payment required", "credits expired",
+        ])]),
     ]),
     rule(Cause::QuotaExhausted, Detail::SpendLimit, &[
         row("Anthropic", ANY, &[Prose(&["spend limit", "api usage limits"])]),
@@ -260,6 +263,7 @@ pub(super) const RULES: &[Rule] = &[
     rule(Cause::QuotaExhausted, Detail::AllowanceSpent, &[
         row("Ollama, Z.ai", REFUSAL, &[Prose(&["usage limit"]), Prose(&["reached", "exceeded"])]),
         row("Z.ai", REFUSAL, &[Prose(&["monthly limit exhausted", "使用上限"])]),
+        row(ANYONE, REFUSAL, &[Prose(&["monthly quota"]), Prose(&["reached", "exceeded"])]),
         row("Azure", &[Is(403)], &[Prose(&["out of call volume quota"])]),
         row("Cohere", &[Is(429)], &[Prose(&["api calls / month"])]),
     ]),
@@ -461,7 +465,7 @@ pub(super) const RULES: &[Rule] = &[
         row("Anthropic", INVALID, &[Prose(&["streaming is required"])]),
         row(ANYONE, INVALID, &[Prose(&[
             "only streaming", "streaming only", "requires stream", "non-streaming is not",
-            "non-streaming requests are not",
+            "non-streaming requests are not", "streaming required", "stream=true",
         ])]),
     ]),
     rule(Cause::RequestRejected, Detail::StreamRefused, &[
@@ -474,6 +478,7 @@ pub(super) const RULES: &[Rule] = &[
         row("Ollama, Bedrock", ANY, &[Prose(&["not support tool", "n't support tool"])]),
         row("OpenRouter", ANY, &[Prose(&["no endpoints found that support tool"])]),
         row("OpenAI", ANY, &[Prose(&["tools is not supported", "tools are not supported"])]),
+        row("llama.cpp", ANY, &[Prose(&["unsupported param: tools"])]),
         row("OpenAI", INVALID, &[Code(&["tools"]), Code(&["unsupported_parameter"])]),
         row("Groq, Gemini", INVALID, &[
             Prose(&["tool calling", "tool use", "function calling", "function call is"]),
@@ -606,7 +611,9 @@ pub(super) const RULES: &[Rule] = &[
         row(ANYONE, &[Is(400), Is(401), Is(403), Is(404)], &[OfModel(&[
             "is not supported", "not supported", "is not available",
         ])]),
-        row(ANYONE, REFUSAL, &[Prose(&["unsupported model", "no model named"])]),
+        row(ANYONE, REFUSAL, &[Prose(&[
+            "unsupported model", "no model named", "unrecognized model", "could not find model",
+        ])]),
         row("vLLM, SiliconFlow", &[Is(400), Is(404), Is(422), Inside2xx], &[
             Prose(&["model"]),
             Prose(&["does not exist"]),
