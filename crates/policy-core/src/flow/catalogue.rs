@@ -145,9 +145,11 @@ fn items_of(page: &Value) -> Option<&[Value]> {
 }
 
 fn window_of(item: &Value) -> Option<Window> {
+    // A gateway written in Python may give 128000.0.
     let tokens = |value: &Value| {
         value
-            .as_u64()
+            .as_f64()
+            .map(|tokens| tokens as u64)
             .filter(|&tokens| (1..=u32::MAX.into()).contains(&tokens))
     };
     // llama.cpp's, for one slot; then vLLM's and SGLang's.

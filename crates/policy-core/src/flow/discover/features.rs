@@ -79,6 +79,8 @@ fn was_taken(problem: Option<Problem>) -> Option<bool> {
     match problem.cause {
         Cause::ReasoningExhausted | Cause::StreamInvalid => Some(true),
         Cause::RequestRejected | Cause::TokenFieldRejected | Cause::InvalidResponse => Some(false),
+        // This model has just answered at this path. OpenRouter says so when no provider takes a field.
+        Cause::ModelNotFound | Cause::WrongUrl => Some(false),
         // A chat template that raises on a role makes llama.cpp answer 500.
         Cause::ServerError => matches!(problem.status, Some(500 | 501)).then_some(false),
         _ => None,

@@ -193,6 +193,10 @@ impl Discover {
     }
 
     fn after_round(&mut self) -> Next {
+        if let Some(base) = self.round.reopen_beside_last() {
+            self.search.move_to(base);
+            return self.run_trial(0);
+        }
         if self.round.ready().is_some() {
             let Some(chat) = self.round.answered_chat() else {
                 return Next::Pass;

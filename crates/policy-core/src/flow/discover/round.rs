@@ -62,6 +62,24 @@ impl Round {
         answered.find(|trial| trial.probe.client.api == Api::Chat)
     }
 
+    /// Under a path with no version, only Messages is asked at `/v1`. If it alone is there, the
+    /// others are opened again at its base, which is returned.
+    pub fn reopen_beside_last(&mut self) -> Option<&str> {
+        let (last, others) = self.trials.split_last_mut()?;
+        let base = &last.probe.client.base_path;
+        let is_missing = |trial: &Trial| trial.problem().is_some_and(is_elsewhere);
+        let was_asked_elsewhere =
+            |trial: &Trial| is_missing(trial) && trial.probe.client.base_path != *base;
+        if is_missing(last) || others.is_empty() || !others.iter().all(was_asked_elsewhere) {
+            return None;
+        }
+        for trial in others {
+            trial.probe.client.base_path.clone_from(base);
+            trial.standing = Standing::Open;
+        }
+        Some(base)
+    }
+
     pub fn found_nothing(&self) -> bool {
         self.trials
             .iter()

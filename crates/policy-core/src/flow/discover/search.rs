@@ -100,6 +100,12 @@ impl Search {
         self.base != self.likeliest_base
     }
 
+    /// An API has answered at this base.
+    pub fn move_to(&mut self, base: &str) {
+        let position = self.bases.iter().position(|known| known == base);
+        self.base = position.unwrap_or(self.base);
+    }
+
     /// The header to start another API with.
     pub fn restart_headers(&mut self) -> Auth {
         if let Some(accepted) = self.accepted {
