@@ -56,6 +56,8 @@ details! {
         => "Check first that the proxy answers at all, and can reach the endpoint. If it does, the model may be loading: {wait}.",
     ProxyHungUp = "proxy_hung_up" (Network, AsCause): "The proxy closed the connection with no answer."
         => "Check that the endpoint is up, and that the proxy can resolve and reach its host and port.",
+    HungUp = "hung_up" (Server, AsCause): "The server closed a plain http connection with no reply."
+        => "Look for a crash or restart in the server's log, and check whether the port wants https.",
     OutOfFiles = "out_of_files" (Wait, AsCause): "This process ran out of file descriptors."
         => "The endpoint was not asked: probe fewer targets at once, or raise the open-file limit.",
     SpokeFirst = "spoke_first" (Url, AsCause): "The server spoke before it was asked."

@@ -190,6 +190,12 @@ impl Client {
             Cause::Timeout if problem.status.is_none() && self.target.is_forwarded() => {
                 problem.or_because(Detail::SilentViaProxy)
             }
+            Cause::ConnectionLost if problem.status.is_none() && self.target.is_forwarded() => {
+                problem.or_because(Detail::ProxyHungUp)
+            }
+            Cause::ConnectionLost if problem.status.is_none() && !self.target.url.is_tls() => {
+                problem.or_because(Detail::HungUp)
+            }
             Cause::TokenFieldRejected if has_one_cap_field => Problem {
                 cause: Cause::RequestRejected,
                 ..problem

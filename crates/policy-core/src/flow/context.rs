@@ -187,6 +187,9 @@ impl ContextCheck {
             Cause::RequestRejected | Cause::InvalidResponse if is_the_windows => {
                 Next::Fail(problem.becomes(Cause::ContextTooSmall, Detail::LongPromptRefused))
             }
+            Cause::ServerError if problem.is_because(Detail::Unexplained) => {
+                Next::Fail(problem.becomes(Cause::ServerError, Detail::LongPromptRefused))
+            }
             Cause::EmptyAnswer => {
                 Next::Fail(problem.becomes(Cause::ContextTooSmall, Detail::PromptCut))
             }

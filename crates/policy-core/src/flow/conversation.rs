@@ -102,6 +102,12 @@ impl Conversation {
                 ..problem
             }
             .or_because(Detail::ToolResultRefused),
+            // A chat template that raises on a tool's result makes the server answer 500.
+            (StepName::ToolResult, Cause::ServerError)
+                if problem.is_because(Detail::Unexplained) =>
+            {
+                problem.becomes(Cause::ServerError, Detail::ToolResultRefused)
+            }
             (StepName::ToolResult, Cause::EmptyAnswer) => {
                 problem.becomes(Cause::ToolResultFailed, Detail::ToolResultUnanswered)
             }
