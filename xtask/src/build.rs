@@ -21,6 +21,8 @@ pub fn javascript(sh: &Shell) -> Result<()> {
     cargo
         .args(["--package", "inferprobe-wasm", "--profile", "wasm"])
         .args(["--crate-type", "cdylib"])
+        // The data follows the stack, and below 1 MiB its addresses are a byte shorter.
+        .args(["--", "-Clink-arg=-zstack-size=786432"])
         .run()?;
     let (bindgen, built) = (
         wasm_bindgen(sh)?.join("wasm-bindgen"),
@@ -31,8 +33,9 @@ pub fn javascript(sh: &Shell) -> Result<()> {
 
     sh.remove_path("npm/inferprobe/dist")?;
     sh.create_dir(NATIVE_DIR)?;
-    // Little inlining, and like functions side by side, are what gzip rewards.
+    // Little inlining, like functions side by side, and repetition left in place are what gzip rewards.
     let shrink = "-Oz --one-caller-inline-max-function-size 10 --low-memory-unused --gufa -Oz \
+                  --skip-pass=merge-similar-functions --skip-pass=memory-packing \
                   --reorder-functions-by-name --strip-debug \
                   --strip-producers --enable-bulk-memory --enable-nontrapping-float-to-int";
     let (from, to) = (

@@ -3,6 +3,8 @@
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::input::bounded_tree;
+
 /// One line of JSON.
 pub fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("every map here has keys that JSON can hold")
@@ -15,7 +17,21 @@ pub(crate) fn to_tree(value: &impl Serialize) -> Value {
 
 /// Parses a server's JSON. Half an emoji, which a stream may split between events, reads as U+FFFD.
 pub(crate) fn parse_reply(text: &str) -> serde_json::Result<Value> {
-    serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_surrogates(text)))
+    leniently(text, |text| serde_json::from_str(text))
+}
+
+/// As [`parse_reply`], for a list of models. It may be long, so its items are counted as they come.
+pub(crate) fn parse_list(text: &str) -> serde_json::Result<Value> {
+    leniently(text, |text| {
+        bounded_tree(&mut serde_json::Deserializer::from_str(text))
+    })
+}
+
+fn leniently(
+    text: &str,
+    parse: fn(&str) -> serde_json::Result<Value>,
+) -> serde_json::Result<Value> {
+    parse(text).or_else(|_| parse(&without_surrogates(text)))
 }
 
 /// JavaScript and Python accept an escaped surrogate with no partner, and serde_json does not.
@@ -58,6 +74,8 @@ mod tests {
         assert_eq!(parse_reply(r#""a\ud83c""#).unwrap(), "a\u{fffd}");
         assert_eq!(parse_reply(r#""\uDFD3\u00e9""#).unwrap(), "\u{fffd}é");
         assert_eq!(parse_reply(r#""\ud83c\udfd3""#).unwrap(), "🏓");
+        let list = parse_list(r#"[{"id":"m","description":"cut \ud83c"}]"#).unwrap();
+        assert_eq!(list[0]["id"], "m");
         assert!(parse_reply(r#""\ud8"#).unwrap_err().is_eof());
     }
 }

@@ -38,7 +38,8 @@ pub(super) const fn proxy_rule(cause: Cause, detail: Detail, rows: &'static [Row
 }
 
 pub(super) struct Row {
-    /// Who is known to answer so. The row holds for anyone who does.
+    /// Who is known to answer so, for the docs. The row holds for anyone who does.
+    #[cfg(any(test, feature = "codegen"))]
     pub provider: &'static str,
     /// Any one of these will do.
     pub statuses: &'static [Status],
@@ -47,12 +48,13 @@ pub(super) struct Row {
 }
 
 pub(super) const fn row(
-    provider: &'static str,
+    _provider: &'static str,
     statuses: &'static [Status],
     signs: &'static [Sign],
 ) -> Row {
     Row {
-        provider,
+        #[cfg(any(test, feature = "codegen"))]
+        provider: _provider,
         statuses,
         signs,
     }
@@ -93,38 +95,46 @@ impl Status {
     }
 }
 
-/// Something that a response shows. All text is in lower case, and any one word of a list will do.
+/// Alternatives in lower case, with `|` between them. As lists they would add kilobytes to the WASM module.
+pub(super) type Words = &'static str;
+
+/// Something that a response shows.
 pub(super) enum Sign {
     /// A machine-readable field equals the word.
-    Code(&'static [&'static str]),
+    Code(Words),
     /// A message holds the fragment. `\n` stands for the message's end.
-    Prose(&'static [&'static str]),
+    Prose(Words),
     /// A message has the word "model", perhaps the model's name, and then the fragment.
-    OfModel(&'static [&'static str]),
+    OfModel(Words),
     /// An HTML body holds the fragment.
-    Page(&'static [&'static str]),
+    Page(Words),
     /// The named header holds the fragment; `""` is in any value.
-    Header(&'static str, &'static [&'static str]),
+    Header(&'static str, Words),
     /// The body is empty.
     NoBody,
 }
 
 impl Sign {
     fn shows(&self, head: &Head, evidence: &Evidence) -> bool {
-        let holds = |text: &str, fragments: &[&str]| fragments.iter().any(|f| text.contains(f));
-        match self {
-            Self::Code(words) => evidence.codes.iter().any(|code| words.contains(&&**code)),
-            Self::Prose(fragments) => holds(&evidence.prose, fragments),
-            Self::OfModel(fragments) => is_said_of_model(&evidence.prose, fragments),
-            Self::Page(fragments) => holds(&evidence.page, fragments),
-            Self::Header(name, fragments) => fragments.iter().any(|f| head.header_has(name, f)),
+        match *self {
+            Self::Code(words) => any(words, &|word| {
+                evidence.codes.iter().any(|code| code == word)
+            }),
+            Self::Prose(words) => any(words, &|word| evidence.prose.contains(word)),
+            Self::OfModel(words) => is_said_of_model(&evidence.prose, words),
+            Self::Page(words) => any(words, &|word| evidence.page.contains(word)),
+            Self::Header(name, words) => any(words, &|word| head.header_has(name, word)),
             Self::NoBody => evidence.prose.trim().is_empty() && evidence.page.is_empty(),
         }
     }
 }
 
-fn is_said_of_model(prose: &str, fragments: &[&str]) -> bool {
-    let starts = |text: &str| fragments.iter().any(|fragment| text.starts_with(fragment));
+fn any(words: Words, fits: &dyn Fn(&str) -> bool) -> bool {
+    words.split('|').any(fits)
+}
+
+fn is_said_of_model(prose: &str, words: Words) -> bool {
+    let starts = |text: &str| any(words, &|word| text.starts_with(word));
     prose.split("model ").skip(1).any(|rest| {
         let after_name = rest
             .split_once(' ')

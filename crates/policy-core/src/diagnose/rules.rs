@@ -7,7 +7,7 @@ use super::{
     problem::{Hop, Problem},
     reason::{Detail, Reason},
     row::Rule,
-    table::{ANYONE, RULES},
+    table::RULES,
     window,
 };
 use crate::http::Head;
@@ -104,6 +104,7 @@ pub(crate) fn with_head(problem: Problem, head: &Head, evidence: &Evidence) -> P
     }
 }
 
+#[cfg(feature = "codegen")]
 impl Reason {
     /// The providers whose own words for this reason are known, in alphabetical order.
     pub fn providers(self) -> Vec<&'static str> {
@@ -112,7 +113,7 @@ impl Reason {
             .filter(|rule| rule.detail.map(Self::from) == Some(self));
         let rows = rules.flat_map(|rule| rule.rows);
         let mut providers: Vec<_> = rows.flat_map(|row| row.provider.split(", ")).collect();
-        providers.retain(|&provider| provider != ANYONE);
+        providers.retain(|&provider| provider != super::table::ANYONE);
         providers.sort_by_key(|provider| provider.to_ascii_lowercase());
         providers.dedup();
         providers
@@ -124,12 +125,13 @@ mod tests {
     use super::*;
     use crate::diagnose::row::{Row, Sign, Status};
 
-    fn words(sign: &Sign) -> &'static [&'static str] {
-        match *sign {
+    fn words(sign: &Sign) -> Vec<&'static str> {
+        let words = match *sign {
             Sign::Code(words) | Sign::Prose(words) | Sign::Page(words) => words,
             Sign::OfModel(words) | Sign::Header(_, words) => words,
-            Sign::NoBody => &[""],
-        }
+            Sign::NoBody => "",
+        };
+        words.split('|').collect()
     }
 
     /// The least response that fits the row at this status, with the `nth` word of each sign that has so many.

@@ -15,8 +15,7 @@ use crate::{
         clients::{EVERYONE, Finding, NODE, VERCEL},
     },
     http::Head,
-    input::bounded_tree,
-    json::parse_reply,
+    json::{parse_list, parse_reply},
 };
 
 /// How long to go on reading once the outcome is all but known.
@@ -237,8 +236,7 @@ impl Reader {
 
     fn parse(&self, text: &str) -> Result<Value, Problem> {
         let parsed = match self.reading {
-            // A list may be long, so its items are counted as they come.
-            Reading::Json => bounded_tree(&mut serde_json::Deserializer::from_str(text)),
+            Reading::Json => parse_list(text),
             Reading::Turn(_) | Reading::Status => parse_reply(text),
         };
         parsed.map_err(|error| {
