@@ -3,4 +3,5 @@
 mod batch;
 mod foreign;
 mod properties;
+mod requests;
 mod support;

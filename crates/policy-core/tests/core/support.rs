@@ -225,7 +225,7 @@ pub fn scripts() -> impl Strategy<Value = Vec<Exchange>> {
 }
 
 /// One body that is a list of models and, in every API, both an answer and a call.
-fn good_exchange(pause_ms: u64) -> Exchange {
+pub fn good_exchange(pause_ms: u64) -> Exchange {
     let arguments = json!({ "city": CANARY });
     let function = json!({ "name": "get_weather", "arguments": arguments.to_string() });
     let body = json!({
