@@ -20,8 +20,11 @@ fn a_machine_judges_a_stream_a_byte_at_a_time() {
     let mut machine = open("check", options).unwrap().machine(0, 0).unwrap();
     machine.call("poll", 0.0, "[]").unwrap();
     machine.call("head", 5.0, "[200,{},false,0]").unwrap();
-    let stream = b"data: {\"choices\":[{\"delta\":{\"content\":\"PONG\"}}]}\n\ndata: [DONE]\n\n";
+    let choice =
+        r#"{"index":0,"delta":{"role":"assistant","content":"PONG"},"finish_reason":"stop"}"#;
+    let stream = format!("data: {{\"id\":\"c\",\"choices\":[{choice}]}}\n\ndata: [DONE]\n\n");
     let limits: Vec<_> = stream
+        .as_bytes()
         .chunks(1)
         .map(|byte| machine.body(9.0, byte).unwrap())
         .collect();
