@@ -6,6 +6,9 @@ import { distDir, root } from "../support/paths.mjs";
 import { run, scratchFile } from "../support/run.mjs";
 
 export const prober = join(distDir, "inferprobe");
+/** A healthy endpoint on which no client can use a connection twice for the model `m`. */
+export const CLOSING = { quiet: true, models: { m: { headers: { connection: "close" } } } };
+
 export const BODY = {
   model: "m",
   messages: [{ role: "user", content: "Reply with exactly: PONG" }],

@@ -1,7 +1,7 @@
 // The npm package against the `openai` package, as a fresh process and in a long one.
 // Both sides open a new connection for each request.
 import { serve } from "../support/endpoint.mjs";
-import { BODY, median, round, succeed, timeAll } from "./measure.mjs";
+import { BODY, CLOSING, median, round, succeed, timeAll } from "./measure.mjs";
 
 const program = (backend, code) => [
   "env",
@@ -16,7 +16,7 @@ const program = (backend, code) => [
 const clients = (origin) => ({
   ours: `import { probe } from "inferprobe";
     const once = async () => { if (!(await probe({ url: "${origin}", model: "m", apiKey: "k" })).pong) process.exit(1) };`,
-  openai: `import OpenAI from "openai"; const client = new OpenAI({ baseURL: "${origin}/v1", apiKey: "k", defaultHeaders: { connection: "close" } });
+  openai: `import OpenAI from "openai"; const client = new OpenAI({ baseURL: "${origin}/v1", apiKey: "k" });
     const once = async () => { if (!(await client.chat.completions.create(${JSON.stringify(BODY)})).choices[0]) process.exit(1) };`,
   // The least that a new connection for each request costs on Node's own client.
   bare: `import { request } from "node:http";
@@ -49,7 +49,7 @@ async function abortMs(backend) {
 }
 
 export default async function bench() {
-  const { origin } = await serve({ quiet: true });
+  const { origin } = await serve(CLOSING);
   const { ours, openai, bare } = clients(origin);
   const subjects = { openai, napi: ours, wasm: ours, "node:http": bare };
   const programs = Object.entries(subjects).map(([name, client]) => program(name, `${client} await once()`));

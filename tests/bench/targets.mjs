@@ -1,7 +1,7 @@
 // Many targets, against `curl --parallel` at the same concurrency. Both open a connection for each request.
 import { pems, serve } from "../support/endpoint.mjs";
 import { scratchFile } from "../support/run.mjs";
-import { BODY, peakMb, prober, round, timeAll } from "./measure.mjs";
+import { BODY, CLOSING, peakMb, prober, round, timeAll } from "./measure.mjs";
 
 const SHAPES = [
   { count: 1000, concurrency: 16 },
@@ -13,16 +13,16 @@ const SHAPES = [
 
 /** The two commands for a list whose gateways take turns. */
 async function commands({ count, concurrency, gateways = 1, tls }) {
-  const endpoints = await Promise.all(Array.from({ length: gateways }, () => serve({ quiet: true, tls })));
+  const endpoints = await Promise.all(Array.from({ length: gateways }, () => serve({ ...CLOSING, tls })));
   const targets = Array.from({ length: count }, (_, index) => ({
     name: `t${index}`,
     url: `${endpoints[index % gateways].origin}/v1/chat/completions`,
-    model: `m${index}`,
+    model: "m",
   }));
   const toml = ({ name, url, model }) =>
     `[[targets]]\nname = "${name}"\nurl = "${url}"\nmodel = "${model}"\n`;
   const transfer = ({ url, model }) =>
-    `url = "${url}"\nheader = "content-type: application/json"\nheader = "connection: close"\ndata = ${JSON.stringify(JSON.stringify({ ...BODY, model }))}\n`;
+    `url = "${url}"\nheader = "content-type: application/json"\ndata = ${JSON.stringify(JSON.stringify({ ...BODY, model }))}\n`;
   const list = scratchFile("targets", targets.map(toml).join(""));
   const config = scratchFile("config", targets.map(transfer).join("next\n"));
   return [
