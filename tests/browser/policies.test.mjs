@@ -215,7 +215,7 @@ onPage(
     await field("Backoff").selectOption("constant");
     await field("Delay").fill("0");
     await field("Deadline").fill("5m");
-    await shows(".summary.B", /at least 2\d s, within a deadline of 5 min/);
+    await shows(".summary.B", /at least (19|20)[.\d]* s, within a deadline of 5 min/);
     await shows(".band", "not simulated");
     assert((await lengthOf("A")) > 150 && (await lengthOf("B")) > 10);
   },

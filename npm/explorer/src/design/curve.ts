@@ -8,7 +8,7 @@ import { type Axis, axisFor } from "./axis.js";
 import type { Checked } from "./draft.js";
 
 /** As many requests as can be simulated between two keystrokes. */
-const MAX_REQUESTS = 25_000;
+const MAX_REQUESTS = 20_000;
 
 export interface Curve {
   policy: Checked;
