@@ -2,8 +2,11 @@
 
 use std::{
     fs::File,
-    io,
+    io, mem,
     path::{Path, PathBuf},
+    sync::{Arc, Mutex},
+    thread,
+    time::Duration,
 };
 
 use policy_core::InputError;
@@ -21,6 +24,9 @@ use crate::{
     format::Style,
 };
 
+/// Results that come this close together share a write, since waking the writer costs a fifth of a probe.
+const GATHERING: Duration = Duration::from_millis(2);
+
 /// The place for a result. It is checked when it is made, so that no request goes to waste.
 pub struct Output {
     /// What errors call it.
@@ -31,6 +37,8 @@ pub struct Output {
     background: Background,
     /// All of the result so far. Only a descriptor is written to before the end.
     whole: Vec<u8>,
+    /// What the next write will take.
+    unwritten: Arc<Mutex<Vec<u8>>>,
     writes: Vec<Pending<io::Result<Reader>>>,
 }
 
@@ -65,6 +73,7 @@ impl Output {
             deadline,
             background: Background::default(),
             whole: Vec::new(),
+            unwritten: Arc::default(),
             writes: Vec::new(),
         })
     }
@@ -82,16 +91,33 @@ impl Output {
 
     /// Adds to the result, and returns at once.
     pub fn append(&mut self, bytes: Vec<u8>) {
-        self.whole.extend(&bytes);
-        if let Destination::Descriptor(descriptor) = self.destination {
-            let write = self.background.run(move || descriptor.write(&bytes));
-            self.writes.push(write);
+        self.write_within(GATHERING, &bytes);
+    }
+
+    fn write_within(&mut self, delay: Duration, bytes: &[u8]) {
+        self.whole.extend(bytes);
+        let Destination::Descriptor(descriptor) = self.destination else {
+            return;
+        };
+        let was_empty = {
+            let mut unwritten = self.unwritten.lock().expect("no holder panics");
+            unwritten.extend(bytes);
+            unwritten.len() == bytes.len()
+        };
+        // Otherwise a write is already due, and will take these bytes too.
+        if was_empty {
+            let unwritten = self.unwritten.clone();
+            self.writes.push(self.background.run(move || {
+                thread::sleep(delay);
+                let bytes = mem::take(&mut *unwritten.lock().expect("no holder panics"));
+                descriptor.write(&bytes)
+            }));
         }
     }
 
     /// Adds the last of the result, and waits until all of it is written.
     pub async fn finish(mut self, rest: Vec<u8>) -> Result<(), InputError> {
-        self.append(rest);
+        self.write_within(Duration::ZERO, &rest);
         let written = match &self.destination {
             Destination::Descriptor(_) => wait_for(self.writes.drain(..)).await,
             Destination::Stream(path) => self.write_stream(path.clone()).await,
