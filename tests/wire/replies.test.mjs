@@ -311,11 +311,16 @@ playAll("faults that last", [
   },
 ]);
 
-const asGzip = (bytes) =>
-  once({ status: 200, bodyFile: scratchFile("body.gz", bytes), headers: { "content-encoding": "gzip" } });
+const asGzip = (bytes, label = "gzip") =>
+  once({ status: 200, bodyFile: scratchFile("body.gz", bytes), headers: { "content-encoding": label } });
 
 playAll("gzip", [
   { name: "an answer", script: once({ gzip: true }), expect: ready() },
+  ...["GZIP", "x-gzip"].map((label) => ({
+    name: `an answer labelled ${label}`,
+    script: asGzip(gzipSync(JSON.stringify(chat("PONG"))), label),
+    expect: ready(),
+  })),
   {
     name: "an answer that ends by closing",
     script: once({ gzip: true, fault: "unframed" }),

@@ -103,12 +103,12 @@ playAll(
       trust: "cacert",
       expect: ready(),
     })),
-    {
-      name: "a short body",
-      script: once({ fault: "short" }, { tls: "good" }),
+    ...[false, true].map((gzip) => ({
+      name: `a short body${gzip ? ", as gzip" : ""}`,
+      script: once({ fault: "short", gzip }, { tls: "good" }),
       trust: "cacert",
       expect: notReady("response_truncated"),
-    },
+    })),
   ],
   NOT_ON_THE_WEB,
 );

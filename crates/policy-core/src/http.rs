@@ -43,6 +43,11 @@ impl Head {
         self.header("content-length").is_some() || self.header("transfer-encoding").is_some()
     }
 
+    /// Whether the body must be inflated before the machine is given it.
+    pub fn is_gzip(&self) -> bool {
+        self.header_has("content-encoding", "gzip")
+    }
+
     /// Whether the body may hold what was asked for.
     pub(crate) fn is_success(&self) -> bool {
         !self.tunnel && (200..300).contains(&self.status)

@@ -6,17 +6,20 @@ use std::{
 };
 
 use futures_util::future::join_all;
-use hyper::body::Bytes;
+
 use policy_core::{Failure, Fault, Head, Method, Request, Route};
-use reqwest::{Client, RequestBuilder, Response, StatusCode, Url, header::HeaderValue};
+use reqwest::{
+    Client, RequestBuilder, Response, StatusCode, Url,
+    header::{ACCEPT_ENCODING, HeaderValue},
+};
 use tokio::{
     net::TcpStream,
     time::{Instant, timeout_at},
 };
 
 use crate::{
-    descriptors::{self, Slot},
-    dns,
+    body::Body,
+    descriptors, dns,
     fault::{self, Setback},
     stage,
 };
@@ -46,11 +49,7 @@ pub(crate) async fn send(
         }
     };
     let head = head_of(&response, tunnel);
-    let body = Body {
-        ends_by_closing: stage::speaks_tls(&route.origin) && !head.is_framed(),
-        response,
-        _slot: slot,
-    };
+    let body = Body::new(response, &head, slot);
     Ok((head, body))
 }
 
@@ -59,6 +58,7 @@ fn for_reqwest(client: &Client, request: Request) -> RequestBuilder {
         Method::Get => client.get(request.url),
         Method::Post => client.post(request.url),
     };
+    builder = builder.header(ACCEPT_ENCODING, "gzip");
     for (name, value) in request.headers {
         builder = builder.header(name, value);
     }
@@ -149,25 +149,5 @@ fn head_of(response: &Response, tunnel: bool) -> Head {
             .collect(),
         tunnel,
         unix_ms: since_epoch.as_millis() as u64,
-    }
-}
-
-/// The rest of a response. Dropping it closes the connection.
-pub(crate) struct Body {
-    response: Response,
-    /// Many servers end a body of no stated length by closing, with no TLS close_notify.
-    ends_by_closing: bool,
-    _slot: Slot,
-}
-
-impl Body {
-    /// The next bytes, inflated if they came as gzip, or `None` at the end.
-    pub(crate) async fn next(&mut self, deadline: Instant) -> Result<Option<Bytes>, Failure> {
-        match timeout_at(deadline, self.response.chunk()).await {
-            Ok(Ok(bytes)) => Ok(bytes),
-            Ok(Err(error)) if self.ends_by_closing && fault::is_close(&error) => Ok(None),
-            Ok(Err(error)) => Err(Failure::from(fault::of_body(&error))),
-            Err(_) => Err(Failure::from(Fault::Timeout)),
-        }
     }
 }

@@ -11,6 +11,8 @@ use crate::{
     tls::NoAlternativeName,
 };
 
+type AnyError = dyn Error + 'static;
+
 /// Why a request got no response from its endpoint.
 pub(crate) enum Setback {
     Failed(Failure),
@@ -124,7 +126,7 @@ fn of_head(error: &reqwest::Error) -> Fault {
     }
 }
 
-pub(crate) fn of_body(error: &reqwest::Error) -> Fault {
+pub(crate) fn of_body(error: &AnyError) -> Fault {
     let kind = find::<io::Error>(error).map(io::Error::kind);
     if kind == Some(io::ErrorKind::UnexpectedEof) {
         Fault::Truncated
@@ -134,11 +136,6 @@ pub(crate) fn of_body(error: &reqwest::Error) -> Fault {
         // Besides hyper, only the gzip decoder handles a body.
         Fault::BadEncoding
     }
-}
-
-/// Whether a body broke off because the server closed the connection.
-pub(crate) fn is_close(error: &reqwest::Error) -> bool {
-    of_body(error) == Fault::Truncated && find::<hyper::Error>(error).is_some()
 }
 
 fn of_tls(error: &rustls::Error, phase: Phase) -> Fault {
@@ -190,17 +187,16 @@ fn of_alert(alert: AlertDescription, phase: Phase) -> Fault {
 }
 
 /// The error and all that caused it. An `io::Error` leaves its payload out of `source`.
-fn chain(error: &reqwest::Error) -> impl Iterator<Item = &(dyn Error + 'static)> {
-    let first: &(dyn Error + 'static) = error;
-    iter::successors(Some(first), |&error| {
+fn chain(error: &AnyError) -> impl Iterator<Item = &AnyError> {
+    iter::successors(Some(error), |&error| {
         match error.downcast_ref::<io::Error>() {
-            Some(error) => error.get_ref().map(|inner| inner as &(dyn Error + 'static)),
+            Some(error) => error.get_ref().map(|inner| inner as &AnyError),
             None => error.source(),
         }
     })
 }
 
 /// The deepest `T` in the chain.
-fn find<T: Error + 'static>(error: &reqwest::Error) -> Option<&T> {
+fn find<T: Error + 'static>(error: &AnyError) -> Option<&T> {
     chain(error).filter_map(|error| error.downcast_ref()).last()
 }

@@ -6,6 +6,7 @@
 
 mod authorities;
 mod batch;
+mod body;
 mod client;
 mod descriptors;
 mod dns;

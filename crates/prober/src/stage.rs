@@ -67,7 +67,7 @@ fn note(change: impl FnOnce(&mut Milestones)) {
     });
 }
 
-pub(crate) fn speaks_tls(origin: &str) -> bool {
+fn speaks_tls(origin: &str) -> bool {
     origin.starts_with("https:")
 }
 

@@ -113,7 +113,7 @@ class SocketExchange implements Exchange, ConnectionListener {
     const { sink } = this;
     this.#inBody = true;
     body.on("error", (error) => this.failed(error));
-    if (head.headers["content-encoding"] === "gzip") this.#inflate(body);
+    if (/gzip/i.test(head.headers["content-encoding"] ?? "")) this.#inflate(body);
     else body.on("data", sink.body).on("end", sink.end);
     sink.head(head.statusCode ?? 0, head.headers, tunnel);
   }
