@@ -40,7 +40,7 @@ export default async function bench() {
   const subjects = {
     "port opens: wait": portOpens(ours("wait")),
     "port opens: wait-on": portOpens(({ port }) => [
-      join(root, "node_modules/.bin/wait-on"),
+      join(root, "tests/bench/node_modules/.bin/wait-on"),
       "--window",
       "0",
       `tcp:127.0.0.1:${port}`,
