@@ -90,7 +90,7 @@ onPage("a policy can be dropped or pasted, as people save it", "#design", async 
     await field("Open a file").setInputFiles(scratchFile("policy", content));
     await shows(".sum", `2 × 60 + 5 + ${index + 1} =`);
   }
-  await shows("#editor [role=status]", "It names no preset, so it is laid over smoke.");
+  await shows("#editor [role=status]", "It names no preset, so it starts from smoke.");
   await drop("policy.json", '{"preset": "wait", "deadline": 7200}');
   await shows(".summary.A", /wait, edited.*deadline of 2 h/);
   await paste('preset = "smoke"\nattempts = 4');

@@ -29,7 +29,7 @@ export function OpenPolicy({ draft, onOpen }: Props) {
     if (fields instanceof InputError) return onProblem(`${source} is no policy: ${fields.message}.`);
 
     const opened = { ...fields, preset: fields.preset ?? draft.preset };
-    const assumed = fields.preset ? "" : ` It names no preset, so it is laid over ${draft.preset}.`;
+    const assumed = fields.preset ? "" : ` It names no preset, so it starts from ${draft.preset}.`;
     setMessage({ words: `${source} is open.${assumed}`, isProblem: false, draft: opened });
     setPasted(undefined);
     onOpen(opened);
