@@ -75,6 +75,13 @@ impl Explanation {
             .collect()
     }
 
+    /// Every name of one kind.
+    pub fn of_kind(kind: Kind, audience: Audience) -> Vec<Self> {
+        let mut all = Self::all(audience);
+        all.retain(|one| one.kind == kind);
+        all
+    }
+
     fn new(kind: Kind, name: &'static str, meaning: &'static str) -> Self {
         Self {
             name: Some(name),

@@ -183,9 +183,7 @@ pub fn call(name: &str, arguments: &str) -> Result<String, InputError> {
         )?),
         Call::Explain { cause, audience } => to_json(&explain(&cause, reader(audience))?),
         Call::Explanations { kind, audience } => {
-            let mut all = Explanation::all(reader(audience));
-            all.retain(|explanation| explanation.kind == kind);
-            to_json(&all)
+            to_json(&Explanation::of_kind(kind, reader(audience)))
         }
         Call::Search { text, audience } => to_json(&search(&text, reader(audience))),
         Call::ExplainDecision { decision } => to_json(&decision.meaning()),
@@ -322,11 +320,19 @@ impl Job {
         })
     }
 
+    /// The way to the target at `index`, as JSON.
+    pub fn route(&self, index: u32) -> Result<String, InputError> {
+        Ok(to_json(&self.target(index)?.route))
+    }
+
     /// The machine of the target at `index`.
     pub fn machine(&self, index: u32, seed: u32) -> Result<Machine, InputError> {
+        Ok(Machine::new(self.target(index)?, seed))
+    }
+
+    fn target(&self, index: u32) -> Result<&Target, InputError> {
         let target = self.targets.get(index as usize);
-        let target = target.ok_or_else(|| InputError::new("index", "names no target"))?;
-        Ok(Machine::new(target, seed))
+        target.ok_or_else(|| InputError::new("index", "names no target"))
     }
 }
 

@@ -26,7 +26,7 @@ mod route;
 mod dialect;
 
 mod config;
-mod paste;
+
 mod reply;
 mod report;
 
@@ -36,6 +36,7 @@ mod machine;
 
 mod explain;
 mod integrations;
+mod paste;
 mod simulate;
 
 pub mod ffi;
@@ -54,8 +55,8 @@ pub use http::{Head, Header, Method};
 #[cfg(feature = "files")]
 pub use input::Document;
 pub use input::{
-    InputError, Layer, MAX_DEPTH, MAX_INPUT_BYTES, Millis, Strings, bounded_tree, flag, format_ms,
-    read_json, seconds,
+    InputError, Layer, MAX_INPUT_BYTES, Millis, Strings, bounded_tree, flag, format_ms, read_json,
+    seconds,
 };
 pub use integrations::{curl, openclaw, sandbox};
 pub use json::to_json;
@@ -64,10 +65,10 @@ pub use policy::{
     Backoff, Budget, Decision, Limit, Policy, PolicyInput, PolicySpec, Preset, READY_MARKER,
     Verdict,
 };
-pub use reply::{MAX_DOCUMENT_BYTES, MAX_STREAM_BYTES};
+
 pub use report::{
-    Attempt, ByName, DenialReason, DenialReport, DenialRoute, DenialVerdict, FIRST_FOLDED, Model,
-    Outcome, Progress, Report, StepName, StepResult, parse_report,
+    Attempt, ByName, DenialReason, DenialReport, DenialRoute, DenialVerdict, Model, Outcome,
+    Progress, Report, StepName, StepResult, parse_report, steers_terminal,
 };
 pub use route::{Auth, Env, FileProblem, Identity, Login, Proxy, Route, Trust};
 pub use simulate::{

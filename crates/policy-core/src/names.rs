@@ -1,6 +1,6 @@
 //! Closed sets of names, each declared once with its spelling and its meaning.
 
-/// Declares an enum that is written by name, and read in any spelling that [`is_same_name`] allows.
+/// Declares an enum that is written by name, and read in any spelling that `input::position` allows.
 macro_rules! names {
     ($(#[$doc:meta])* $type:ident { $($variant:ident = $name:literal: $meaning:literal,)+ }) => {
         $(#[$doc])*

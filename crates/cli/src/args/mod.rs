@@ -130,11 +130,7 @@ pub struct Probe {
 
 impl Probe {
     pub fn spec(&self) -> TargetSpec {
-        TargetSpec {
-            model: self.model.clone(),
-            checks: self.checks.checks(),
-            ..self.endpoint.spec()
-        }
+        self.endpoint.spec_with(&self.model, &self.checks)
     }
 }
 
@@ -166,11 +162,7 @@ pub struct Discover {
 
 impl Discover {
     pub fn spec(&self) -> TargetSpec {
-        TargetSpec {
-            model: self.model.clone(),
-            checks: self.checks.checks(),
-            ..self.endpoint.spec()
-        }
+        self.endpoint.spec_with(&self.model, &self.checks)
     }
 }
 

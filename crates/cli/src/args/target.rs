@@ -58,6 +58,14 @@ impl Endpoint {
             ..TargetSpec::default()
         }
     }
+
+    pub fn spec_with(&self, model: &Option<String>, checks: &CheckFlags) -> TargetSpec {
+        TargetSpec {
+            model: model.clone(),
+            checks: checks.checks(),
+            ..self.spec()
+        }
+    }
 }
 
 #[derive(Args)]

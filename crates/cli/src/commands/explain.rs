@@ -56,9 +56,7 @@ fn of_names(subject: &str, format: TextOrJson) -> Result<String, InputError> {
 /// One name, or with a plural such as `defects`, all of that kind.
 fn look_up(subject: &str) -> Result<Vec<Explanation>, InputError> {
     if let Ok(kind) = subject.trim_end_matches(['s', 'S']).parse::<Kind>() {
-        let mut all = Explanation::all(Audience::Cli);
-        all.retain(|one| one.kind == kind);
-        return Ok(all);
+        return Ok(Explanation::of_kind(kind, Audience::Cli));
     }
     match explain(subject, Audience::Cli) {
         Ok(one) => Ok(vec![one]),

@@ -2,25 +2,20 @@
 
 use std::time::Duration;
 
-use policy_core::format_ms;
+use policy_core::{format_ms, steers_terminal};
 
 /// A name with nothing in it that a terminal would obey, or that XML cannot hold.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        if steers(character) {
+        let is_outside_xml = matches!(character, '\u{fffe}' | '\u{ffff}');
+        if steers_terminal(character) || is_outside_xml {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);
         }
     }
     shown
-}
-
-fn steers(character: char) -> bool {
-    let breaks_or_reverses = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let is_outside_xml = matches!(character, '\u{fffe}' | '\u{ffff}');
-    character.is_control() || breaks_or_reverses || is_outside_xml
 }
 
 /// Each item with a line break after it.

@@ -138,14 +138,9 @@ pub fn in_file(flag: &str, error: &InputError) -> InputError {
     InputError::new(flag, error.to_string())
 }
 
-/// Variables are the only names with an underscore, and have no flag.
-pub fn is_about_a_variable(error: &InputError) -> bool {
-    error.field().contains('_')
-}
-
 /// Names the flag in an error that the core made about a field.
 pub fn as_flag(error: InputError) -> InputError {
-    if is_about_a_variable(&error) {
+    if error.is_about_a_variable() {
         return error;
     }
     let path = error.field();

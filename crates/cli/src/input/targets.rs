@@ -7,7 +7,7 @@ use prober::Authorities;
 
 use super::{
     files::Source,
-    options::{Options, host, in_file, is_about_a_variable},
+    options::{Options, host, in_file},
 };
 
 const FLAG: &str = "--targets";
@@ -67,7 +67,7 @@ impl<'a> TargetsFile<'a> {
     }
 
     fn blame(&self, error: InputError) -> InputError {
-        if error.layer() == Layer::Own && !is_about_a_variable(&error) {
+        if error.layer() == Layer::Own && !error.is_about_a_variable() {
             in_file(FLAG, &self.document.locate(&error))
         } else {
             self.options.blame(error)

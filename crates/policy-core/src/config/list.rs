@@ -36,7 +36,7 @@ pub struct Targets {
     pub targets: Vec<TargetSpec>,
 }
 
-/// One target of a list, or one of its `models`, with every layer laid in.
+/// One target of a list, or one of its `models`, with the defaults and the flags merged in.
 struct Entry {
     /// Its place in the list as it was written.
     index: usize,
@@ -111,11 +111,7 @@ impl Targets {
 
     fn blame_entry(&self, index: usize, error: InputError, overrides: &Overrides) -> InputError {
         let own = &self.targets[index];
-        let is_about_a_variable = error
-            .fields()
-            .next()
-            .is_some_and(|field| field.contains('_'));
-        if is_about_a_variable {
+        if error.is_about_a_variable() {
             error
         } else if sets(&overrides.top, &error) {
             error.in_layer(Layer::Flags)

@@ -13,7 +13,7 @@ use crate::{
     dialect::{Api, client_base_path, forgiving_base_path},
     input::{InputError, ensure},
     policy::{Policy, PolicyInput},
-    route::{Credentials, Proxy, Route, Url, variable},
+    route::{Auth, Credentials, Proxy, Route, Url, variable},
 };
 
 names! {
@@ -128,6 +128,17 @@ impl Target {
     /// The API that a check speaks.
     pub fn api(&self) -> Api {
         self.chosen_api.unwrap_or(Api::Chat)
+    }
+
+    /// The API to start with, where the run does not depend on one.
+    pub(crate) fn likeliest_api(&self) -> Api {
+        self.chosen_api.unwrap_or_else(|| Api::of_vendor(&self.url))
+    }
+
+    /// The header that carries the key, until the server refuses it there.
+    pub(crate) fn first_auth(&self, api: Api) -> Auth {
+        let chosen = self.credentials.key.auth;
+        chosen.unwrap_or(api.dialect().usual_auth(&self.url))
     }
 
     /// Whether requests go through a proxy with no tunnel. Its errors, and its silence, then look

@@ -2,10 +2,7 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use super::{
-    cause::{Cause, Class},
-    evidence::Evidence,
-};
+use super::{cause::Cause, evidence::Evidence};
 use crate::{
     http::Head,
     input::{parse_milliseconds, parse_seconds},
@@ -20,7 +17,7 @@ const EPOCH_SECONDS: u64 = 1_000_000_000;
 
 pub(super) fn named(head: &Head, evidence: &Evidence, cause: Cause) -> Option<u64> {
     // A billing code beats a retry header.
-    if !matches!(cause.class(), Class::Transient | Class::TransientWait) {
+    if !cause.class().may_heal() {
         return None;
     }
     // The server's own clock makes its dates right even where this machine's is wrong.

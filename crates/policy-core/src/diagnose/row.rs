@@ -39,6 +39,7 @@ pub(super) const fn proxy_rule(cause: Cause, detail: Detail, rows: &'static [Row
 
 pub(super) struct Row {
     /// Who is known to answer so, for the docs. The row holds for anyone who does.
+    /// Other builds leave it out, for the size of the WASM module.
     #[cfg(any(test, feature = "codegen"))]
     pub provider: &'static str,
     /// Any one of these will do.

@@ -9,7 +9,7 @@ use crate::{
     config::Target,
     diagnose::{Cause, Detail, Fix, KeySource, Notice, Problem},
     dialect::{Api, Prompt, forgiving_base_path},
-    http::{Header, Method},
+    http::Header,
     policy::Decision,
     reply::{Expectation, Reading, Wanted},
     route::Auth,
@@ -42,19 +42,9 @@ pub(super) struct Client {
 }
 
 impl Client {
-    /// Asks as the target's own options say.
-    pub fn of(target: Arc<Target>, seed: u32) -> Self {
-        let api = target.api();
-        Self::for_api(target, api, seed)
-    }
-
-    pub fn for_api(target: Arc<Target>, api: Api, seed: u32) -> Self {
+    pub fn new(target: Arc<Target>, api: Api, seed: u32) -> Self {
         let model = target.model.clone().unwrap_or_default();
-        let auth = target
-            .credentials
-            .key
-            .auth
-            .unwrap_or(api.dialect().usual_auth(&target.url));
+        let auth = target.first_auth(api);
         let may_move_key = auth == Auth::XApiKey && target.credentials.may_move_key();
         Self {
             base_path: target.base_path(api, &model),
@@ -105,13 +95,8 @@ impl Client {
         body["model"] = self.model.as_str().into();
         body["stream"] = expectation.stream.into();
         body[dialect.cap_fields(&self.model)[self.cap_field_swaps]] = expectation.cap.into();
-        for (field, value) in self
-            .target
-            .checks
-            .extra_body
-            .iter()
-            .flat_map(|extra| &extra.0)
-        {
+        let extra = self.target.checks.extra_body.iter();
+        for (field, value) in extra.flat_map(|extra| &extra.0) {
             body[field] = value.clone();
         }
         body
@@ -128,35 +113,19 @@ impl Client {
             "application/json"
         };
         let path = [&self.base_path, self.api.dialect().route()].concat();
-        let request = Request {
-            method: Method::Post,
-            url: self.target.url.at(&path, &[]),
-            headers: self.headers(&[("content-type", "application/json"), ("accept", accept)]),
-            body: Some(body.to_string()),
-            route: self.target.route.clone(),
-            connect_timeout_ms: self.target.policy.connect_timeout_ms,
-        };
-        Plan {
-            request,
-            reading: Reading::Turn(expectation),
-            is_glance: false,
-        }
+        let url = self.target.url.at(&path, &[]);
+        let headers = self.headers(&[("content-type", "application/json"), ("accept", accept)]);
+        let request = Request::new(&self.target, url, headers, Some(body.to_string()));
+        Plan::new(request, Reading::Turn(expectation))
     }
 
     pub fn get(&self, path: &str, query: &[(&str, &str)]) -> Plan {
-        let request = Request {
-            method: Method::Get,
-            url: self.target.url.at(path, query),
-            headers: self.headers(&[("accept", "application/json")]),
-            body: None,
-            route: self.target.route.clone(),
-            connect_timeout_ms: self.target.policy.connect_timeout_ms,
-        };
-        Plan {
-            request,
-            reading: Reading::Json,
-            is_glance: false,
-        }
+        let url = self.target.url.at(path, query);
+        let headers = self.headers(&[("accept", "application/json")]);
+        Plan::new(
+            Request::new(&self.target, url, headers, None),
+            Reading::Json,
+        )
     }
 
     /// Each name once; the caller's own headers replace the usual ones.

@@ -7,7 +7,7 @@ use super::{
     Next, Plan,
     catalogue::{Catalogue, Window, ids_of},
     client::Client,
-    conversation::SYSTEM_PROMPT,
+    conversation::{SAY_PONG, SYSTEM_PROMPT},
 };
 use crate::{
     diagnose::{Cause, Detail, Notice, Problem},
@@ -58,10 +58,7 @@ impl ContextCheck {
             Stage::Loaded => format!("{}/api/ps", client.base_path.trim_end_matches("/v1")),
             Stage::LongPrompt | Stage::StreamedLongPrompt => return self.long_prompt(client),
         };
-        Plan {
-            is_glance: true,
-            ..client.get(&path, &[])
-        }
+        client.get(&path, &[]).into_glance()
     }
 
     /// A look at metadata that fails only leads on to the long prompt.
@@ -129,7 +126,7 @@ impl ContextCheck {
                 .cycle()
                 .take(self.filler_tokens() as usize),
         );
-        user.push_str("\nReply with exactly: PONG");
+        user.extend(["\n", SAY_PONG]);
         let prompt = Prompt {
             // Without one, some templates put in a long system prompt of their own.
             system: client.target.checks.plays_agent().then_some(SYSTEM_PROMPT),
@@ -160,10 +157,7 @@ impl ContextCheck {
         });
         if counted.map_or(is_empty, |tokens| tokens < self.filler_tokens()) {
             let cut = Problem::new(Cause::ContextTooSmall, Detail::PromptCut);
-            return Next::Fail(Problem {
-                status: response.status(),
-                ..cut
-            });
+            return Next::fail_on(response, cut);
         }
         self.notice = counted.is_none().then_some(Notice::ContextUnverified);
         Next::Pass

@@ -6,7 +6,7 @@ use super::{Flow, Next, Plan, Request, client::USER_AGENT};
 use crate::{
     config::Target,
     diagnose::{Cause, Failure, Fault, Problem},
-    http::{Head, Method},
+    http::Head,
     reply::{Reading, Response},
     report::{
         DenialReason, DenialReport, DenialRoute, DenialVerdict, Outcome, Report, SCHEMA_VERSION,
@@ -91,21 +91,9 @@ impl Denial {
 impl Flow for Denial {
     fn plan(&self) -> Plan {
         let headers = [("user-agent", USER_AGENT), ("accept", "*/*")];
-        let request = Request {
-            method: Method::Get,
-            url: self.target.url.whole(),
-            headers: headers
-                .map(|(name, value)| (name.to_owned(), value.to_owned()))
-                .into(),
-            body: None,
-            route: self.target.route.clone(),
-            connect_timeout_ms: self.target.policy.connect_timeout_ms,
-        };
-        Plan {
-            request,
-            reading: Reading::Status,
-            is_glance: false,
-        }
+        let headers = headers.map(|(name, value)| (name.to_owned(), value.to_owned()));
+        let request = Request::new(&self.target, self.target.url.whole(), headers.into(), None);
+        Plan::new(request, Reading::Status)
     }
 
     /// Whatever came of the request, the run is over.

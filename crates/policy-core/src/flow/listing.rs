@@ -63,10 +63,7 @@ impl Listing {
         }
         self.add(client, &response.json).unwrap_or_else(|problem| {
             *self = Self::default();
-            Next::Fail(Problem {
-                status: response.status(),
-                ..problem
-            })
+            Next::fail_on(response, problem)
         })
     }
 

@@ -49,12 +49,43 @@ pub struct Request {
     pub connect_timeout_ms: u64,
 }
 
+impl Request {
+    /// By the target's route: a POST of `body`, or with none a GET.
+    fn new(target: &Target, url: String, headers: Vec<Header>, body: Option<String>) -> Self {
+        Self {
+            method: body.as_ref().map_or(Method::Get, |_| Method::Post),
+            url,
+            headers,
+            body,
+            route: target.route.clone(),
+            connect_timeout_ms: target.policy.connect_timeout_ms,
+        }
+    }
+}
+
 /// A request, and how its response is to be read.
 pub(crate) struct Plan {
     pub request: Request,
     pub reading: Reading,
     /// It only looks at metadata, so it must leave most of the time to what follows.
     pub is_glance: bool,
+}
+
+impl Plan {
+    fn new(request: Request, reading: Reading) -> Self {
+        Self {
+            request,
+            reading,
+            is_glance: false,
+        }
+    }
+
+    fn into_glance(self) -> Self {
+        Self {
+            is_glance: true,
+            ..self
+        }
+    }
 }
 
 /// What follows a response.
@@ -65,6 +96,16 @@ pub(crate) enum Next {
     Pass,
     /// The attempt has failed.
     Fail(Problem),
+}
+
+impl Next {
+    /// Fails on a problem that lies in what a good response holds.
+    fn fail_on(response: &Response, problem: Problem) -> Self {
+        Self::Fail(Problem {
+            status: response.status(),
+            ..problem
+        })
+    }
 }
 
 pub(crate) trait Flow: DynClone + Send + Sync {
@@ -102,7 +143,10 @@ dyn_clone::clone_trait_object!(Flow);
 /// The flow of a target's task. `seed` varies what must not be served from a cache.
 pub(crate) fn start(target: Arc<Target>, seed: u32) -> Box<dyn Flow> {
     match target.task {
-        Task::Check => Box::new(probe::Probe::new(client::Client::of(target, seed))),
+        Task::Check => {
+            let api = target.api();
+            Box::new(probe::Probe::new(client::Client::new(target, api, seed)))
+        }
         Task::Models => Box::new(models::Models::new(target, seed)),
         Task::Discover => Box::new(discover::Discover::new(target, seed)),
         Task::Denied => Box::new(denial::Denial::new(target)),

@@ -6,7 +6,6 @@ use super::{Flow, Next, Plan, client::Client, listing::Listing};
 use crate::{
     config::Target,
     diagnose::{Cause, Detail, Problem, Warning},
-    dialect::Api,
     policy::{Decision, Verdict},
     reply::Response,
     report::{Model, Outcome, Report},
@@ -20,11 +19,9 @@ pub(super) struct Models {
 
 impl Models {
     pub fn new(target: Arc<Target>, seed: u32) -> Self {
-        let api = target
-            .chosen_api
-            .unwrap_or_else(|| Api::of_vendor(&target.url));
+        let api = target.likeliest_api();
         Self {
-            client: Client::for_api(target, api, seed),
+            client: Client::new(target, api, seed),
             listing: Listing::default(),
         }
     }
@@ -60,10 +57,7 @@ impl Flow for Models {
                     return Next::Pass;
                 };
                 self.listing = Listing::default();
-                Next::Fail(Problem {
-                    status: response.status(),
-                    ..lack
-                })
+                Next::fail_on(&response, lack)
             }
         }
     }

@@ -76,12 +76,7 @@ impl Probe {
         let catalogue = std::mem::take(&mut self.listing).catalogue;
         match catalogue.only_model() {
             Ok(model) => self.client.choose_model(model),
-            Err(problem) => {
-                return Next::Fail(Problem {
-                    status: response.status(),
-                    ..problem
-                });
-            }
+            Err(problem) => return Next::fail_on(response, problem),
         }
         self.catalogue = Some(catalogue);
         self.stage = Stage::Talk;

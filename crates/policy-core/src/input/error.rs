@@ -71,6 +71,11 @@ impl InputError {
         self.0.layer
     }
 
+    /// Whether its field is an environment variable; no other name has an underscore.
+    pub fn is_about_a_variable(&self) -> bool {
+        self.fields().next().is_some_and(|name| name.contains('_'))
+    }
+
     /// The same error, seen from the object that has the field `parent`.
     pub fn within(self, parent: &str) -> Self {
         if parent.is_empty() {

@@ -25,7 +25,7 @@ pub(crate) use error::{ensure, expected};
 pub(crate) use reader::{DURATION, Source, TEXT_OR_STRUCT, parsed, read};
 pub use spelling::flag;
 pub(crate) use spelling::{looks_like_variable, nearest, position, trimmed, unquoted};
-pub use tree::{MAX_DEPTH, MAX_INPUT_BYTES, bounded_tree, read_json};
+pub use tree::{MAX_INPUT_BYTES, bounded_tree, read_json};
 pub(crate) use tree::{MAX_ITEMS, parse_json};
 
 /// Strings by name: headers, or environment variables.

@@ -13,7 +13,7 @@ use super::{
 /// The most that a targets file, a scenario or any other one input may hold.
 pub const MAX_INPUT_BYTES: usize = 32 << 20;
 /// The deepest nesting that is read.
-pub const MAX_DEPTH: usize = 64;
+pub(super) const MAX_DEPTH: usize = 64;
 /// The longest list that is read.
 pub(crate) const MAX_ITEMS: usize = 100_000;
 

@@ -141,7 +141,7 @@ impl From<Preset> for PolicySpec {
 }
 
 impl PolicySpec {
-    /// These fields laid over `base`. Naming a preset starts afresh.
+    /// These fields, with `base` filling in what they leave out. Naming a preset starts afresh.
     pub fn over(&self, base: &Self) -> Self {
         if self.preset.is_some() {
             return self.clone();

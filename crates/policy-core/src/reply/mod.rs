@@ -21,9 +21,9 @@ use crate::{
 };
 
 /// The most that is read of a JSON body, an error page or one event.
-pub const MAX_DOCUMENT_BYTES: usize = 1 << 20;
+const MAX_DOCUMENT_BYTES: usize = 1 << 20;
 /// The most that is read of a stream, or of one page of a list.
-pub const MAX_STREAM_BYTES: usize = 16 << 20;
+const MAX_STREAM_BYTES: usize = 16 << 20;
 
 /// What a response is read for.
 #[derive(Clone)]

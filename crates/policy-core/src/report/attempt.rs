@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// From this attempt on, those of one cause fold into one entry.
-pub const FIRST_FOLDED: u32 = 11;
+const FIRST_FOLDED: usize = 11;
 
 names! {
     /// A step of a run that makes several requests.
@@ -118,7 +118,7 @@ impl AttemptLog {
     /// A folded entry moves to the end, so that the last entry always tells of the last attempt.
     pub fn record(&mut self, attempt: Attempt) {
         self.made = self.made.saturating_add(1);
-        let unfolded = FIRST_FOLDED as usize - 1;
+        let unfolded = FIRST_FOLDED - 1;
         let mut folded = self.entries.iter().skip(unfolded);
         let Some(position) = folded.position(|entry| entry.cause == attempt.cause) else {
             return self.entries.push(attempt);

@@ -11,11 +11,11 @@ use std::collections::BTreeMap;
 use std::ops::Not;
 
 pub(crate) use attempt::AttemptLog;
-pub use attempt::{Attempt, FIRST_FOLDED, Progress, StepName, StepResult};
+pub use attempt::{Attempt, Progress, StepName, StepResult};
 pub use by_name::ByName;
 pub use denial::{DenialReason, DenialReport, DenialRoute, DenialVerdict};
-pub use model::Model;
 pub(crate) use model::is_printable_id;
+pub use model::{Model, steers_terminal};
 use serde::{Deserialize, Serialize};
 pub use stored::parse_report;
 

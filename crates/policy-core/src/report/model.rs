@@ -24,10 +24,14 @@ pub struct Model {
 
 /// Whether an id is short, steers no terminal, and cannot pass for the marker of a pass.
 pub(crate) fn is_printable_id(id: &str) -> bool {
-    let steers =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     !id.trim().is_empty()
         && id.len() <= MAX_ID_BYTES
-        && !id.contains(steers)
+        && !id.contains(steers_terminal)
         && !id.contains(READY_MARKER)
+}
+
+/// Whether a terminal would obey the character, break a line at it or reverse the text after it.
+pub fn steers_terminal(character: char) -> bool {
+    let breaks_or_reverses = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    character.is_control() || breaks_or_reverses
 }

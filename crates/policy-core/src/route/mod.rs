@@ -13,9 +13,10 @@ pub use credentials::Auth;
 pub(crate) use credentials::{Credentials, Key, check_headers, header_name};
 pub use env::Env;
 pub(crate) use env::{USUAL_VARIABLES, named_variable, variable};
-pub use proxy::{Login, Proxy};
+pub use proxy::Proxy;
 use serde::Serialize;
 pub use trust::{FileProblem, Identity, Trust};
+pub use url::Login;
 pub(crate) use url::Url;
 pub(crate) use vendor::{ANTHROPIC, OPENAI, Vendor};
 

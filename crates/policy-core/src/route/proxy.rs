@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{
     env::{Env, variable},
-    url::Url,
+    url::{Login, Url},
 };
 use crate::input::InputError;
 
@@ -24,8 +24,6 @@ pub struct Proxy {
     /// The variable that named it.
     pub variable: &'static str,
 }
-
-pub use super::url::Login;
 
 impl Proxy {
     /// Chooses as curl does, except that every variable counts in either case.

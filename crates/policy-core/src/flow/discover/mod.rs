@@ -103,12 +103,7 @@ impl Discover {
             .insert(std::mem::take(&mut self.listing).catalogue);
         match catalogue.only_model() {
             Ok(model) => self.model = Some(model),
-            Err(problem) => {
-                return Next::Fail(Problem {
-                    status: response.status(),
-                    ..problem
-                });
-            }
+            Err(problem) => return Next::fail_on(response, problem),
         }
         self.start_round()
     }
@@ -252,10 +247,7 @@ impl Flow for Discover {
         match &self.stage {
             Stage::FindModel => list(),
             Stage::Try(index) => self.round.trials[*index].probe.plan(),
-            Stage::Suggest(_) => Plan {
-                is_glance: true,
-                ..list()
-            },
+            Stage::Suggest(_) => list().into_glance(),
             Stage::Features(check) => check.plan(),
         }
     }

@@ -48,12 +48,7 @@ impl Search {
                 bases.push(base.to_owned());
             }
         }
-        let api = target.chosen_api.unwrap_or_else(|| Api::of_vendor(url));
-        let auth = target
-            .credentials
-            .key
-            .auth
-            .unwrap_or(api.dialect().usual_auth(url));
+        let auth = target.first_auth(target.likeliest_api());
         Self {
             target,
             seed,
@@ -69,7 +64,7 @@ impl Search {
 
     /// The present guess, for one API.
     pub fn client(&self, api: Api, model: &str) -> Client {
-        let mut client = Client::for_api(self.target.clone(), api, self.seed);
+        let mut client = Client::new(self.target.clone(), api, self.seed);
         client.fix_auth(self.auth);
         client.model = model.to_owned();
         client.base_path = match self.base {
