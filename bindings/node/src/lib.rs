@@ -1,4 +1,4 @@
-//! `policy-core` for Node, with the same surface as the WASM module, and the native prober.
+//! `policy-core` for Node, and the native prober.
 //! Errors are thrown as the JSON of an `InputError`.
 
 mod probe;
@@ -30,18 +30,6 @@ pub struct Job(ffi::Job);
 
 #[napi]
 impl Job {
-    /// How many targets there are.
-    #[napi]
-    pub fn size(&self) -> u32 {
-        self.0.targets.len() as u32
-    }
-
-    /// How many to probe at once, in a process that may open `free_files` more files.
-    #[napi]
-    pub fn concurrency(&self, free_files: Option<u32>) -> u32 {
-        policy_core::batch::affordable(self.0.concurrency, free_files.map_or(u64::MAX, u64::from))
-    }
-
     /// See [`ffi::Job::machine`].
     #[napi]
     pub fn machine(&self, index: u32, seed: u32) -> Result<Machine> {

@@ -40,6 +40,11 @@ impl Job {
         batch::affordable(self.0.concurrency, free_files.map_or(u64::MAX, u64::from))
     }
 
+    /// See [`ffi::Job::route`].
+    pub fn route(&self, index: u32) -> Result<String, JsError> {
+        self.0.route(index).map_err(thrown)
+    }
+
     /// See [`ffi::Job::machine`].
     pub fn machine(&self, index: u32, seed: u32) -> Result<Machine, JsError> {
         self.0.machine(index, seed).map(Machine).map_err(thrown)

@@ -1,5 +1,6 @@
 // Drives the state machine on WASM: it moves bytes and keeps time, as the native prober does.
-import { type Machine, openJob } from "./machine.js";
+import { type Machine, machineOf, openJob } from "./machine.js";
+import type { Running, WasmJob } from "./platform/binding.js";
 import { freeFiles } from "./platform/host.js";
 import { transports } from "./platform/network.js";
 import type { Exchange, Sink, Transport } from "./transport/transport.js";
@@ -39,6 +40,7 @@ class Run {
   stop(): void {
     this.#stopped = true;
     this.#close();
+    this.machine.free();
   }
 
   #send(request: ProbeRequest): void {
@@ -91,37 +93,35 @@ class Run {
   }
 }
 
-/** Each target's machine and transport. It throws for a route that cannot be honoured, before anything is sent. */
-function prepare(name: string, json: string) {
-  const job = openJob(name, json);
-  const machines = Array.from({ length: job.size }, (_, index) => job.machine(index));
-  const concurrency = job.size > 1 ? job.concurrency(freeFiles()) : 1;
-  job.free();
+/** Each target's transport. It throws for a route that cannot be honoured, before anything is sent. */
+function transportsOf(job: WasmJob): Transport[] {
   try {
     const transportOf = transports();
-    const targets = machines.map((machine) => ({ machine, transport: transportOf(machine.request.route) }));
-    return { targets, concurrency };
+    return Array.from({ length: job.size() }, (_, index) => transportOf(JSON.parse(job.route(index))));
   } catch (error) {
-    for (const machine of machines) machine.free();
+    job.free?.();
     throw error;
   }
 }
 
-/** Starts the job that `name` and `json` describe, as the addon's `start` does. */
-export function start(name: string, json: string, listener: Listener): { size: number; abort(): void } {
-  const { targets, concurrency } = prepare(name, json);
+/** Starts the job that `name` and `json` describe, as the addon's `start` does. Call `abort` once, also at its end. */
+export function start(name: string, json: string, listener: Listener): Running {
+  const job = openJob(name, json) as WasmJob;
+  const waiting = transportsOf(job).entries();
+  const size = job.size();
   const running = new Set<Run>();
-  let next = 0;
 
   function startNext(): void {
-    const index = next++;
-    const target = targets[index];
-    if (!target) return;
-    const { machine, transport } = target;
+    const { value: next } = waiting.next();
+    if (!next) return;
+    const [index, transport] = next;
+    const machine = machineOf(job, index);
     if (transport.lacksCaSource) machine.call("warn", 0, "ca_source_unreadable");
     const run = new Run(machine, transport, (attempt, report) => {
       listener(index, attempt, report);
-      if (report && running.delete(run)) startNext();
+      if (!report || !running.delete(run)) return;
+      run.stop();
+      startNext();
     });
     running.add(run);
     run.advance();
@@ -129,10 +129,11 @@ export function start(name: string, json: string, listener: Listener): { size: n
 
   function abort(): void {
     for (const run of running) run.stop();
-    for (const { machine } of targets.splice(0)) machine.free();
+    running.clear();
+    job.free?.();
   }
 
-  const size = targets.length;
-  while (next < Math.min(concurrency, size)) startNext();
+  const concurrency = size > 1 ? Math.min(size, job.concurrency(freeFiles())) : 1;
+  for (let started = 0; started < concurrency; started++) startNext();
   return { size, abort };
 }

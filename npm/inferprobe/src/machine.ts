@@ -1,9 +1,9 @@
 // The probe state machine, for the WASM driver and for callers with a transport of their own.
 import { binding, checked, type Env, encode, fields, flatHeaders, type ResponseHeaders } from "./core.js";
 import { InputError } from "./errors.js";
-import type { RawMachine } from "./platform/binding.js";
+import type { RawJob, RawMachine } from "./platform/binding.js";
 import type { Report, TargetSpec } from "./shapes.js";
-import { ambientEnv, keyFiles } from "./surroundings.js";
+import { encodeTarget } from "./surroundings.js";
 import type { Fault, ProbeRequest, Progress, Step } from "./types.js";
 
 /** What to do next. A `send` step holds the whole request. */
@@ -71,31 +71,17 @@ export class Machine {
 /** WASM would coerce what the addon refuses; both refuse NaN alike. */
 const time = (now: unknown): number => (typeof now === "number" ? now : Number.NaN);
 
-/** Checked targets, each of which gets its machine when its turn comes. */
-export interface Job {
-  size: number;
-  /** How many to probe at once, in a process that may open `freeFiles` more files. */
-  concurrency(freeFiles?: number): number;
-  machine(index: number): Machine;
-  free(): void;
-}
-
 /** Reads the arguments of the job that the core knows as `name`. */
-export function openJob(name: string, json: string): Job {
-  const raw = checked(() => binding.open(name, json));
-  return {
-    size: raw.size(),
-    concurrency: (freeFiles) => raw.concurrency(freeFiles),
-    machine: (index) => new Machine(raw.machine(index, Math.floor(Math.random() * 2 ** 32))),
-    free: () => raw.free?.(),
-  };
-}
+export const openJob = (name: string, json: string): RawJob => checked(() => binding.open(name, json));
+
+export const machineOf = (job: RawJob, index: number): Machine =>
+  new Machine(job.machine(index, Math.floor(Math.random() * 2 ** 32)));
 
 /** A state machine for `options`, to drive with a transport of your own. */
 export function createMachine(options: TargetSpec & { env?: Env | undefined }): Machine {
   const { env, ...target } = fields(options);
-  const job = openJob("check", encode(target, env ?? ambientEnv([target]), keyFiles([target])));
-  const machine = job.machine(0);
-  job.free();
+  const job = openJob("check", encodeTarget(target, env));
+  const machine = machineOf(job, 0);
+  job.free?.();
   return machine;
 }

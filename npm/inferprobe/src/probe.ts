@@ -3,7 +3,7 @@ import { binding, checked, type Env, encode, fields } from "./core.js";
 import { type Listener, start } from "./driver.js";
 import { abortError, InputError } from "./errors.js";
 import type { DiscoveryReport, Given, ModelsReport, Report, TargetSpec, Targets } from "./shapes.js";
-import { ambientEnv, keyFiles } from "./surroundings.js";
+import { ambientEnv, encodeTarget, keyFiles } from "./surroundings.js";
 import type { DenialReport, DenialSpec, Progress } from "./types.js";
 
 export interface RunOptions {
@@ -52,6 +52,7 @@ function run<Result>(name: string, json: string, controls: Controls): Promise<Re
     let isSettled = false;
 
     function settle(): void {
+      if (isSettled) return;
       isSettled = true;
       signal?.removeEventListener("abort", onAbort);
       running.abort();
@@ -82,9 +83,6 @@ function run<Result>(name: string, json: string, controls: Controls): Promise<Re
     signal?.addEventListener("abort", onAbort);
   });
 }
-
-const encodeTarget = (target: TargetSpec, env: Env | undefined) =>
-  encode(target, env ?? ambientEnv([target]), keyFiles([target]));
 
 async function runOne<Result>(name: string, options: ProbeOptions): Promise<Result> {
   const { env, signal, onAttempt, ...target } = fields(options);

@@ -1,5 +1,5 @@
 // What the core is told of this process, since it reads no variable and no file itself.
-import { call, type Env } from "./core.js";
+import { call, type Env, encode } from "./core.js";
 import { readKeyFile } from "./platform/host.js";
 import type { TargetSpec } from "./shapes.js";
 
@@ -31,3 +31,7 @@ export function keyFiles(targets: readonly Unchecked[]): Map<string, string | un
   }
   return files;
 }
+
+/** One target as the core's arguments, with the variables and the key file that it may read. */
+export const encodeTarget = (target: TargetSpec, env: Env | undefined): string =>
+  encode(target, env ?? ambientEnv([target]), keyFiles([target]));

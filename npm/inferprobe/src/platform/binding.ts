@@ -11,9 +11,14 @@ export interface RawMachine extends Freeable {
 }
 
 export interface RawJob extends Freeable {
+  machine(index: number, seed: number): RawMachine;
+}
+
+/** What the WASM driver also needs of a job. The addon runs its own. */
+export interface WasmJob extends RawJob {
   size(): number;
   concurrency(freeFiles?: number): number;
-  machine(index: number, seed: number): RawMachine;
+  route(index: number): string;
 }
 
 /** Targets that are being probed. */

@@ -45,10 +45,18 @@ export function readKeyFile(path: string): string | undefined {
   }
 }
 
-/** How many more files this process may open, where the system says. Node has raised its limit already. */
+/** This process's limit on open files, where the system says. Node has raised it already. */
+export function fileLimit(): number | undefined {
+  try {
+    const limits = builtin("node:fs").readFileSync("/proc/self/limits", "utf8");
+    return Number(limits.match(/open files +(\d+)/)?.[1]) || undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** How many more files this process may open, where the system says. */
 export function freeFiles(): number | undefined {
-  if (!exists("/proc/self/limits")) return undefined;
-  const fs = builtin("node:fs");
-  const limit = fs.readFileSync("/proc/self/limits", "utf8").match(/open files +(\d+)/)?.[1];
-  return limit ? Math.max(0, Number(limit) - fs.readdirSync("/proc/self/fd").length) : undefined;
+  const limit = fileLimit();
+  return limit && Math.max(0, limit - builtin("node:fs").readdirSync("/proc/self/fd").length);
 }

@@ -1,5 +1,5 @@
 // Living within the process's limit on open files: past a third of it, connections wait their turn.
-import { builtin } from "../platform/builtin.js";
+import { fileLimit } from "../platform/host.js";
 
 /** Where the system does not say. Node raises its limit to at least this on macOS. */
 const USUAL_LIMIT = 10_240;
@@ -7,18 +7,9 @@ const USUAL_LIMIT = 10_240;
 let free: number | undefined;
 const waiting = new Set<() => void>();
 
-function fileLimit(): number {
-  try {
-    const limits = builtin("node:fs").readFileSync("/proc/self/limits", "utf8");
-    return Number(limits.match(/open files +(\d+)/)?.[1] ?? USUAL_LIMIT);
-  } catch {
-    return USUAL_LIMIT;
-  }
-}
-
 /** Calls `open` once another connection may be opened. Call the result once, to give up the place. */
 export function takeSlot(open: () => void): () => void {
-  free ??= Math.ceil(fileLimit() / 3);
+  free ??= Math.ceil((fileLimit() ?? USUAL_LIMIT) / 3);
   if (free > 0) {
     free--;
     open();
