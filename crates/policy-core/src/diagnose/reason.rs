@@ -178,6 +178,10 @@ details! {
         => "Check that the key is whole, current, and meant for this server and model. If it belongs in another header, set {auth}.",
     KeyExpired = "key_expired" (Key, AsCause): "The key or token has expired."
         => "Renew the expired key, or get a fresh token.",
+    ScopeMissing = "scope_missing" (Key, AsCause): "The key has no permission for this API."
+        => "The key is restricted: allow it to write to this API, or use a key with all permissions.",
+    ListForbidden = "list_forbidden" (Model, AsCause): "The key has no permission to list models."
+        => "The key may still be good for answers: name the model in {model}, or allow the key to read the list of models.",
     GatewayKeyRefused = "gateway_key_refused" (Key, AsCause): "The gateway does not know the key."
         => "Send a key that the gateway issued, not its upstream's. LiteLLM with no database takes only its master key.",
     GatewayHeaderWanted = "gateway_header_wanted" (Key, AsCause): "The gateway wants a header of its own."

@@ -399,6 +399,12 @@ pub(super) const RULES: &[Rule] = &[
         row("Bedrock", &[Is(403)], &[Prose("have access to the model")]),
         row("one-api", &[Is(403)], &[Prose("no access to model|无权使用模型|无权访问模型")]),
     ]),
+    rule(Cause::AuthFailed, Detail::ListForbidden, &[
+        row("OpenAI", &[Is(401), Is(403)], &[Prose("missing scopes: api.model.read")]),
+    ]),
+    rule(Cause::AuthFailed, Detail::ScopeMissing, &[
+        row("OpenAI", &[Is(401), Is(403)], &[Prose("missing scopes:")]),
+    ]),
     rule(Cause::AuthFailed, Detail::KeyExpired, &[
         row("LiteLLM", REFUSAL, &[Code("expired_key")]),
         row("Vertex", REFUSAL, &[Code("access_token_expired|token_expired")]),
