@@ -69,6 +69,8 @@ export function coverage({ call, args, covers, error }, result) {
     request?.api ?? "chat",
     request?.stream && "stream",
     request?.tools && "tools",
+    request?.agent && "agent",
+    request?.task === "denied" && "denied",
     call === "simulate" && (typeof policy === "string" ? policy : "custom-policy"),
   ];
   const secrecy = JSON.stringify(args).includes(CANARY) && "secrecy";

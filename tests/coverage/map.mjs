@@ -12,23 +12,20 @@ const NOT_RUN = causes()
 
 /** Cells that no test can fill: the rows, the columns and the reason. */
 const OUT_OF_REACH = [
-  [["denied", "openclaw", "config_mismatch"], /napi|wasm|fetch/, "only the CLI has it"],
+  [["openclaw", "config_mismatch"], /napi|wasm|fetch/, "only the CLI has it"],
   [
-    [
-      ...["route_not_ready", "provider_busy", "token_field_rejected"],
-      ...["edge_blocked", "quota_exhausted", "content_refused"],
-    ],
+    ["route_not_ready", "token_field_rejected", "edge_blocked", "quota_exhausted", "content_refused"],
     /^real/,
     "only hosted providers and sandbox gateways give it",
   ],
-  [["denied", "openclaw", "curl-smoke"], /^(conformance|browser)/, "the core's own tests have its rules"],
+  [["openclaw", "curl-smoke"], /^(conformance|browser)/, "the core's own tests have its rules"],
   [["explorer"], /^(?!browser)/, "it is a web page"],
   [["curl-smoke", ...NOT_RUN], /(wire|real) native|fetch/, "it belongs to the package in Node"],
   [["sandbox-command"], /wire (native|fetch)/, "it belongs to the package in Node"],
   [["abort"], /^conformance/, "the core has no signal to hear"],
   [["dns_failure", "transport_failed"], /^wire/, "it needs a network namespace, which the real tier has"],
   [
-    ["proxy_denied", "proxy_auth", "proxy_failed", "tls_interrupted"],
+    ["proxy", "denied", "proxy_denied", "proxy_auth", "proxy_failed", "tls_interrupted"],
     /fetch/,
     "fetch takes no proxy, and hides the stage of a reset",
   ],

@@ -27,6 +27,14 @@ playAll("an agent's check", [
     expect: { ...failed("tool_result_failed"), paths: [CHAT, CHAT] },
   },
   {
+    name: "a window that is too small",
+    options: { agent: true },
+    script: {
+      replies: [HEALTHY, HEALTHY, { status: 200, body: { data: [{ id: "m", max_model_len: 2048 }] } }],
+    },
+    expect: { ...failed("context_too_small"), paths: [CHAT, CHAT, MODELS], report: { contextTokens: 2048 } },
+  },
+  {
     name: "through a tunnel",
     options: AGENT,
     script: { tls: "good", proxy: true },

@@ -131,6 +131,7 @@ function featuresOf(one, options) {
   const used = {
     stream: options.stream,
     tools: options.tools,
+    agent: options.agent,
     "expect-model": options.expectModel,
     tls: options.url.startsWith("https") || one.script?.tls,
     proxy: one.via,

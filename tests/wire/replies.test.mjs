@@ -236,6 +236,17 @@ playAll("faults that a changed request mends", [
     }),
     expect: ready("token_field_rejected"),
   },
+  {
+    name: "the key's header",
+    options: { api: "messages" },
+    script: once(error(401)),
+    expect: { ...ready("auth_header_rejected"), warnings: ["bearer_needed"] },
+    check: (requests) =>
+      assert.deepEqual(
+        requests.map(({ headers }) => "authorization" in headers),
+        [false, true],
+      ),
+  },
 ]);
 
 playAll("faults that last", [
@@ -269,6 +280,11 @@ playAll("faults that last", [
   },
   { name: "an unknown error under 200", script: once(error(200)), expect: failed("invalid_response") },
   { name: "null content", script: ok(chat(null)), expect: failed("empty_answer") },
+  {
+    name: "garbage up to the cap",
+    script: ok(chat("!".repeat(512), "length")),
+    expect: failed("garbled_answer"),
+  },
   { name: "a filter", script: ok(chat(CANARY, "content_filter")), expect: failed("content_refused") },
   {
     name: "JSON for a stream",
