@@ -1,7 +1,15 @@
 //! The core's tests, in one program so that they link once.
+//!
+//! `context`, `discovery`, `lists` and `timing` hold what the conformance table cannot show: the
+//! requests that a flow sends, runs with no model named, and a driver that is early or late.
 
 mod batch;
+mod context;
+mod discovery;
+mod driver;
 mod foreign;
+mod lists;
+mod pretend;
 mod properties;
-mod requests;
 mod support;
+mod timing;

@@ -5,7 +5,7 @@ use std::{cell::RefCell, collections::BTreeSet};
 use policy_core::*;
 use proptest::prelude::*;
 
-use crate::support::*;
+use crate::{driver::*, support::*};
 
 #[test]
 fn every_run_holds_the_invariants() {

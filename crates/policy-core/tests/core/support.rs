@@ -1,4 +1,4 @@
-//! Generators for policies and for what endpoints do, and a driver that plays them.
+//! Generators for policies and for what endpoints do.
 
 use policy_core::*;
 use proptest::{
@@ -7,6 +7,8 @@ use proptest::{
 };
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+
+use crate::driver::Exchange;
 
 pub const CANARY: &str = "CANARY7f3a";
 
@@ -167,16 +169,6 @@ pub fn bodies() -> impl Strategy<Value = Vec<u8>> {
     prop_oneof![4 => sample, 2 => damaged, 1 => prop::collection::vec(any::<u8>(), 0..60)]
 }
 
-/// What an endpoint does with one request. It may stop, or go silent, at any step.
-#[derive(Clone, Debug)]
-pub struct Exchange {
-    pub pause_ms: u64,
-    pub head: Option<Head>,
-    pub chunks: Vec<Vec<u8>>,
-    /// A clean end if `None`; `Fault::Timeout` is silence.
-    pub fault: Option<Fault>,
-}
-
 pub fn exchanges() -> impl Strategy<Value = Exchange> {
     use prop::option::weighted;
     let status = prop_oneof![Just(200), Just(400), Just(429), 500..600u16, 100..700u16];
@@ -245,73 +237,5 @@ pub fn good_exchange(pause_ms: u64) -> Exchange {
         }),
         chunks: vec![body.to_string().into_bytes()],
         fault: None,
-    }
-}
-
-/// All that happened in a run.
-pub struct Run {
-    pub report: Report,
-    /// Every attempt, unfolded.
-    pub attempts: Vec<Attempt>,
-    pub requests: Vec<Request>,
-}
-
-/// Drives a machine as a transport would, playing `script` round and round.
-pub fn drive(target: &Target, seed: u32, script: &[Exchange]) -> Run {
-    let mut machine = Machine::new(target, seed);
-    let (mut attempts, mut requests) = (Vec::new(), Vec::new());
-    let mut script = script.iter().cycle();
-    let mut now = 0;
-    for _ in 0..5_000_000 {
-        let step = machine.poll(now);
-        attempts.extend(machine.take_progress().map(|progress| progress.attempt));
-        match step {
-            Step::Finished { report } => {
-                return Run {
-                    report: report.into_report().unwrap(),
-                    attempts,
-                    requests,
-                };
-            }
-            Step::Sleep { until_ms } | Step::Read { until_ms } => now = until_ms,
-            Step::Send { request, .. } => {
-                requests.push(request);
-                now = script.next().unwrap().play(&mut machine, now);
-            }
-        }
-    }
-    panic!("the run does not end");
-}
-
-impl Exchange {
-    /// Gives the time at which the server is done, or the machine has stopped listening.
-    fn play(&self, machine: &mut Machine, mut now: u64) -> u64 {
-        if let Some(head) = &self.head
-            && self.pause(machine, &mut now)
-        {
-            machine.handle_head(now, head.clone());
-            for chunk in &self.chunks {
-                if self.pause(machine, &mut now) {
-                    machine.handle_body(now, chunk);
-                }
-            }
-        }
-        if self.pause(machine, &mut now) {
-            match self.fault {
-                Some(Fault::Timeout) => {}
-                Some(fault) => machine.handle_fault(now, fault.into()),
-                None => machine.handle_end(now),
-            }
-        }
-        now
-    }
-
-    /// Lets the pause pass, and says whether the request outlasts it.
-    fn pause(&self, machine: &Machine, now: &mut u64) -> bool {
-        let Some(until) = machine.read_until() else {
-            return false;
-        };
-        *now = until.min(*now + self.pause_ms);
-        *now < until
     }
 }
