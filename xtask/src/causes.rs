@@ -43,7 +43,7 @@ pub fn page() -> String {
     );
     page += &section(
         "Defects",
-        "A defect is a departure from an API that breaks a common client; see [Agents](agents.md). It is the `reason` of a probe that it fails, and else a warning.",
+        &defects_introduction(),
         ["Defect", "Meaning", "Effect", "Next step"],
         of_kind(Kind::Defect).map(defect_row),
     );
@@ -77,6 +77,16 @@ fn reasons_introduction() -> String {
         if let Some(mark) = mark(healing) {
             text += &format!("\n- {mark} {}", healing.meaning());
         }
+    }
+    text
+}
+
+fn defects_introduction() -> String {
+    let mut text = "A defect is a departure from an API that breaks a common client; see [Agents](agents.md). \
+        It is the `reason` of a probe that it fails, and else a warning. Each has one of these effects:\n"
+        .to_owned();
+    for severity in Severity::ALL {
+        text += &format!("\n- {}: {}", code(severity.name()), severity.meaning());
     }
     text
 }
@@ -116,11 +126,11 @@ fn reason_row(reason: Reason, words: &Explanation) -> [String; 5] {
 }
 
 fn defect_row(defect: &Explanation) -> [String; 4] {
-    let effect = defect.severity.map_or("", Severity::meaning);
+    let effect = defect.severity.map(|severity| code(severity.name()));
     [
         name(defect),
         defect.meaning.into(),
-        effect.into(),
+        effect.unwrap_or_default(),
         hint(defect),
     ]
 }

@@ -4,6 +4,7 @@ import type { PolicySpec } from "inferprobe";
 const FLAGS: Record<string, string> = {
   attempts: "--attempts",
   attemptTimeout: "--attempt-timeout",
+  connectTimeout: "--connect-timeout",
   backoff: "--backoff",
   delay: "--delay",
   deadline: "--deadline",
