@@ -133,3 +133,22 @@ fn a_500_is_a_refusal_only_of_a_key_that_was_moved() {
     assert_eq!(headers_sent(401, 503), 2);
     assert_eq!(headers_sent(500, 500), 1);
 }
+
+#[test]
+fn it_first_asks_for_every_feature_at_once() {
+    let (_, requests) = discover(json!({ "model": "m", "api": "chat" }), |_| good());
+    let body = &requests.last().unwrap().body;
+    let expected = [
+        ("/messages/0/role", json!("developer")),
+        ("/store", json!(false)),
+        ("/stream_options/include_usage", json!(true)),
+        ("/max_completion_tokens", json!(512)),
+        ("/tools/0/function/strict", json!(true)),
+        ("/parallel_tool_calls", json!(true)),
+        ("/reasoning_effort", json!("low")),
+    ];
+    for (field, value) in expected {
+        assert_eq!(body.pointer(field), Some(&value), "{field}");
+    }
+    assert_eq!(body.get("max_tokens"), None);
+}

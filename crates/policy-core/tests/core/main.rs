@@ -1,6 +1,6 @@
 //! The core's tests, in one program so that they link once.
 //!
-//! `context`, `discovery`, `lists` and `timing` hold what the conformance table cannot show: the
+//! `context`, `discovery`, `lists`, `timing` and `turns` hold what the conformance table cannot show: the
 //! requests that a flow sends, runs with no model named, and a driver that is early or late.
 
 mod batch;
@@ -13,3 +13,4 @@ mod pretend;
 mod properties;
 mod support;
 mod timing;
+mod turns;
