@@ -127,3 +127,22 @@ fn no_hint_has_an_unfilled_template() {
         assert!(!hint.contains(['{', '}', '|']), "{hint}");
     }
 }
+
+#[test]
+fn a_hint_speaks_of_the_key_only_where_it_may_be_at_fault_and_then_once() {
+    let mentions = |env: Value, status: u16, message: &str| {
+        let reply = json!({ "status": status, "body": { "error": message } });
+        let arguments = json!([reply, { "env": env }]).to_string();
+        ffi::call("classify", &arguments)
+            .unwrap()
+            .matches(" was sent")
+            .count()
+    };
+    let key = || json!({ "INFERPROBE_API_KEY": "key" });
+    assert_eq!(mentions(key(), 401, ""), 1);
+    assert_eq!(mentions(json!({}), 401, ""), 1);
+    assert_eq!(mentions(json!({}), 500, ""), 1);
+    assert_eq!(mentions(key(), 500, ""), 0);
+    assert_eq!(mentions(json!({}), 404, ""), 0);
+    assert_eq!(mentions(key(), 401, "litellm.AuthenticationError"), 0);
+}

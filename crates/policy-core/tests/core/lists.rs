@@ -117,3 +117,19 @@ fn only_a_value_long_enough_to_be_a_secret_hides_an_id() {
     });
     assert_eq!(report["models"], json!([{ "id": "m-2024" }]));
 }
+
+#[test]
+fn a_vendors_own_host_is_asked_as_its_client_asks() {
+    let header_names = |url| {
+        let (_, requests) = run(Task::Models, json!({ "url": url }), |_| good());
+        Vec::from_iter(requests[0].headers.iter().map(|(name, _)| name.clone()))
+    };
+    assert_eq!(
+        header_names("https://api.openai.com"),
+        ["user-agent", "accept", "authorization"]
+    );
+    assert_eq!(
+        header_names("https://api.anthropic.com"),
+        ["user-agent", "accept", "anthropic-version", "x-api-key"]
+    );
+}

@@ -10,7 +10,7 @@ pub struct Asked {
     pub path: String,
     pub query: String,
     pub body: Value,
-    headers: Vec<Header>,
+    pub headers: Vec<Header>,
 }
 
 impl Asked {

@@ -80,3 +80,69 @@ fn a_drivers_warning_is_in_the_report() {
         json!(["ca_source_unreadable"])
     );
 }
+
+#[test]
+fn the_first_token_is_the_first_piece_of_anything() {
+    let start = json!({ "type": "message_start", "message": { "content": [] } });
+    let block =
+        |block| json!({ "type": "content_block_start", "index": 0, "content_block": block });
+    let details = json!({ "choices": [{ "delta": { "reasoning_details": [{}] } }] });
+    let reasoning = |kind: &str| {
+        let added = json!({ "type": "response.output_item.added", "output_index": 0, "item": { "type": "message" } });
+        let delta = json!({ "type": format!("response.{kind}.delta"), "output_index": 0 });
+        [json!({ "type": "response.created" }), added, delta].to_vec()
+    };
+    let cases = [
+        ("chat", vec![details], true),
+        ("responses", reasoning("reasoning_text"), true),
+        ("responses", reasoning("reasoning_summary_text"), true),
+        (
+            "messages",
+            vec![start.clone(), block(json!({ "type": "thinking" }))],
+            true,
+        ),
+        (
+            "messages",
+            vec![start.clone(), block(json!({ "type": "text", "text": "P" }))],
+            true,
+        ),
+        (
+            "messages",
+            vec![start, block(json!({ "type": "text", "text": "" }))],
+            false,
+        ),
+    ];
+    for (api, events, has_token) in cases {
+        let stream: String = events
+            .iter()
+            .map(|event| format!("data: {event}\n\n"))
+            .collect();
+        let mut machine = machine(Task::Check, json!({ "api": api, "stream": true }));
+        answer(&mut machine, 0, reply(200, &stream));
+        let attempt = machine.take_progress().unwrap().attempt;
+        assert_eq!(attempt.first_token_ms.is_some(), has_token, "{stream}");
+    }
+}
+
+#[test]
+fn the_wait_for_a_streams_end_starts_at_its_last_news() {
+    let chunk = |delta| {
+        format!(
+            "data: {}\n\n",
+            json!({ "choices": [{ "delta": delta, "finish_reason": "stop" }] })
+        )
+    };
+    let mut machine = machine(Task::Check, json!({ "stream": true }));
+    machine.poll(0);
+    machine.handle_head(0, reply(200, "").head.unwrap());
+    let mut wait_after = |now, text: &str| {
+        machine.handle_body(now, text.as_bytes());
+        machine.read_until().unwrap()
+    };
+    let first = wait_after(0, &chunk(json!({ "content": "PO" })));
+    assert_eq!(wait_after(100, ": keep-alive\n\n"), first);
+    assert_eq!(
+        wait_after(200, &chunk(json!({ "content": "NG" }))),
+        first + 200
+    );
+}

@@ -249,6 +249,16 @@ mod tests {
     }
 
     #[test]
+    fn a_signed_block_of_reasoning_is_not_continued() {
+        let block =
+            |text| json!({ "type": "thinking", "index": 0, "thinking": text, "signature": text });
+        let blocks = json!([block("a"), block("b")]);
+        let (message, _) = message_of(json!([{ "thinking_blocks": blocks }]));
+        let expected = json!({ "role": "assistant", "content": null, "thinking_blocks": blocks });
+        assert_eq!(message, expected);
+    }
+
+    #[test]
     fn a_defective_call_is_mended_for_the_second_turn() {
         let (message, defects) = message_of(json!([
             { "tool_calls": [{ "function": { "name": "f" } }] },
