@@ -177,7 +177,7 @@ impl ContextCheck {
                 self.notice = Some(Notice::ContextUnverified);
                 Next::Pass
             }
-            Cause::ContextTooSmall => Next::Fail(problem.or_because(Detail::LongPromptRefused)),
+
             Cause::RequestRejected | Cause::InvalidResponse if is_the_windows => {
                 Next::Fail(problem.becomes(Cause::ContextTooSmall, Detail::LongPromptRefused))
             }

@@ -153,6 +153,15 @@ mod tests {
     }
 
     #[test]
+    fn a_line_may_be_as_long_as_a_document() {
+        let line = format!(
+            "data: {}\n\n",
+            "x".repeat(MAX_DOCUMENT_BYTES - "data: ".len())
+        );
+        assert!(decode(&line, 4096)[0].is_ok());
+    }
+
+    #[test]
     fn a_block_is_bounded_however_many_lines_it_has() {
         for line in ["data: x", "data: x\n", "data:\n"] {
             assert_eq!(
