@@ -1,4 +1,4 @@
-//! A driver that polls earlier or later than it was told to.
+//! Time as a driver reports it: polls that are early or late, and when the pieces of a stream come.
 
 use policy_core::*;
 use serde_json::{Value, json};
