@@ -26,7 +26,6 @@ mod route;
 mod dialect;
 
 mod config;
-
 mod reply;
 mod report;
 
@@ -65,7 +64,6 @@ pub use policy::{
     Backoff, Budget, Decision, Limit, Policy, PolicyInput, PolicySpec, Preset, READY_MARKER,
     Verdict,
 };
-
 pub use report::{
     Attempt, ByName, DenialReason, DenialReport, DenialRoute, DenialVerdict, Model, Outcome,
     Progress, Report, StepName, StepResult, parse_report, steers_terminal,

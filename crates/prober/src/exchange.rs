@@ -6,7 +6,6 @@ use std::{
 };
 
 use futures_util::future::join_all;
-
 use policy_core::{Failure, Fault, Head, Method, Request, Route};
 use reqwest::{
     Client, RequestBuilder, Response, StatusCode, Url,

@@ -177,7 +177,6 @@ impl ContextCheck {
                 self.notice = Some(Notice::ContextUnverified);
                 Next::Pass
             }
-
             Cause::RequestRejected | Cause::InvalidResponse if is_the_windows => {
                 Next::Fail(problem.becomes(Cause::ContextTooSmall, Detail::LongPromptRefused))
             }

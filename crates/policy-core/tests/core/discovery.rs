@@ -3,7 +3,11 @@
 use policy_core::Task;
 use serde_json::{Value, json};
 
-use crate::{driver::Exchange, pretend::*, support::ORIGIN};
+use crate::{
+    driver::{Exchange, reply},
+    pretend::*,
+    support::ORIGIN,
+};
 
 const KEY_HEADERS: [&str; 3] = ["authorization", "x-api-key", "api-key"];
 

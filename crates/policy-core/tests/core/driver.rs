@@ -12,6 +12,19 @@ pub struct Exchange {
     pub fault: Option<Fault>,
 }
 
+/// A whole reply, with no pause.
+pub fn reply(status: u16, body: impl ToString) -> Exchange {
+    Exchange {
+        pause_ms: 0,
+        head: Some(Head {
+            status,
+            ..Head::default()
+        }),
+        chunks: vec![body.to_string().into()],
+        fault: None,
+    }
+}
+
 /// All that happened in a run.
 pub struct Run {
     pub report: Report,

@@ -3,7 +3,11 @@
 use policy_core::Task;
 use serde_json::{Value, json};
 
-use crate::{driver::Exchange, pretend::*, support::ORIGIN};
+use crate::{
+    driver::{Exchange, reply},
+    pretend::*,
+    support::ORIGIN,
+};
 
 /// Lists the models of a server that gives `pages` in turn.
 fn list(pages: &[Value]) -> (Value, Vec<Asked>) {

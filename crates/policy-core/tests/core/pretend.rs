@@ -35,18 +35,6 @@ impl Asked {
     }
 }
 
-pub fn reply(status: u16, body: impl ToString) -> Exchange {
-    Exchange {
-        pause_ms: 0,
-        head: Some(Head {
-            status,
-            ..Head::default()
-        }),
-        chunks: vec![body.to_string().into()],
-        fault: None,
-    }
-}
-
 pub fn refusal(status: u16, message: &str) -> Exchange {
     reply(status, json!({ "error": { "message": message } }))
 }

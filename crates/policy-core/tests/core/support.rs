@@ -8,7 +8,7 @@ use proptest::{
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::driver::Exchange;
+use crate::driver::{Exchange, reply};
 
 pub const CANARY: &str = "CANARY7f3a";
 
@@ -231,11 +231,6 @@ pub fn good_exchange(pause_ms: u64) -> Exchange {
     });
     Exchange {
         pause_ms,
-        head: Some(Head {
-            status: 200,
-            ..Head::default()
-        }),
-        chunks: vec![body.to_string().into_bytes()],
-        fault: None,
+        ..reply(200, body)
     }
 }

@@ -3,7 +3,10 @@
 use policy_core::*;
 use serde_json::{Value, json};
 
-use crate::{driver::Exchange, pretend::*};
+use crate::{
+    driver::{Exchange, reply},
+    pretend::*,
+};
 
 fn machine(task: Task, mut options: Value) -> Machine {
     options["model"] = "m".into();

@@ -3,7 +3,7 @@
 use policy_core::Task;
 use serde_json::{Value, json};
 
-use crate::pretend::*;
+use crate::{driver::reply, pretend::*};
 
 const RESULT: &str = "17 degrees Celsius and sunny";
 const ARGUMENTS: &str = r#"{"city":"Paris"}"#;
