@@ -34,9 +34,10 @@ pub fn javascript(sh: &Shell) -> Result<()> {
     sh.remove_path("npm/inferprobe/dist")?;
     sh.create_dir(NATIVE_DIR)?;
     // Little inlining, like functions side by side, and repetition left in place are what gzip rewards.
-    let shrink = "-Oz --one-caller-inline-max-function-size 10 --low-memory-unused --gufa -Oz \
+    let shrink = "--flatten --rereloop -Oz --gufa -Oz -Oz \
+                  --one-caller-inline-max-function-size 10 --low-memory-unused \
                   --skip-pass=merge-similar-functions --skip-pass=memory-packing \
-                  --reorder-functions-by-name --strip-debug \
+                  --reorder-functions-by-name --strip-debug --strip-target-features \
                   --strip-producers --enable-bulk-memory --enable-nontrapping-float-to-int";
     let (from, to) = (
         "npm/inferprobe/generated/inferprobe_wasm_bg.wasm",
