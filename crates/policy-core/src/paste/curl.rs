@@ -266,6 +266,13 @@ mod tests {
     }
 
     #[test]
+    fn notes_are_curls_if_they_open_the_text_or_close_a_connection() {
+        assert!(read("* Connection refused").is_some());
+        assert!(read("Hello\n* Connection refused\n* Closing connection 0").is_some());
+        assert!(read("To do:\n* Connection refused").is_none());
+    }
+
+    #[test]
     fn an_interruption_leaves_the_body_whole() {
         let text = "< HTTP/2 400\n<\n{\"a\":* Connection #0 to host a left intact\n1}";
         assert_eq!(pasted(text).body, "{\"a\":1}");

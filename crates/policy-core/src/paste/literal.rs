@@ -129,6 +129,19 @@ mod tests {
     }
 
     #[test]
+    fn a_list_may_be_empty_or_end_with_a_comma() {
+        assert_eq!(parse("[]"), Some(json!([])));
+        assert_eq!(parse("[1, 2,]"), Some(json!([1, 2])));
+    }
+
+    #[test]
+    fn a_value_may_nest_as_deep_as_the_limit_and_no_deeper() {
+        let nested = |depth| format!("{}1{}", "[".repeat(depth), "]".repeat(depth));
+        assert!(parse(&nested(32)).is_some());
+        assert!(parse(&nested(33)).is_none());
+    }
+
+    #[test]
     fn a_cut_or_endless_value_is_none() {
         for text in ["{'a': 1", "[1, 2", "[,", "{a", &"[".repeat(99)] {
             assert_eq!(parse(text), None, "{text}");

@@ -150,6 +150,12 @@ mod tests {
     }
 
     #[test]
+    fn only_a_short_text_is_a_lone_number() {
+        assert!(lone_number(&format!("{:>40}", 503)).is_some());
+        assert!(lone_number(&format!("{:>41}", 503)).is_none());
+    }
+
+    #[test]
     fn any_mix_of_the_forms_gives_a_status_or_a_fault_or_is_refused() {
         let pieces: Vec<&str> = "\n|\r|\n  | |é|❯ |a@b:~$ |curl -i |'|\"|\\|{|}|[|]|<|< |> |* |HTTP/2 |200|429|\
             content-length: 1|curl: (|7)|Error: |Error(|error: |data: |\x1b[|<title>| (path: |timed out"
