@@ -9,9 +9,10 @@ import { test } from "node:test";
 import { cli, jsonLines } from "../support/cli.mjs";
 import { serve } from "../support/endpoint.mjs";
 import { scratchFile } from "../support/run.mjs";
-import { ONLY_AN_AGENT_SEES, STRICTER } from "./clients/exceptions.mjs";
+import { ONLY_AN_AGENT_FAILS, STRICTER } from "./clients/exceptions.mjs";
 import { completes, startClients } from "./clients/reference.mjs";
-import { serveVariants } from "./clients/variants/index.mjs";
+import { combine } from "./clients/variants/combined.mjs";
+import { allVariants, serveVariants } from "./clients/variants/index.mjs";
 
 const PROBES = {
   text: { stream: true },
@@ -61,8 +62,14 @@ async function playToUs(variants) {
 }
 
 const healthy = await serve({ quiet: true });
-const { variants, stop } = await serveVariants(healthy.origin);
-await Promise.all([playToClients(variants), playToUs(variants)]).finally(stop);
+
+async function play(variants) {
+  const { stop } = await serveVariants(variants, healthy.origin);
+  await Promise.all([playToClients(variants), playToUs(variants)]).finally(stop);
+  return variants;
+}
+
+const variants = await play(await allVariants(healthy.origin));
 
 const isReady = (report) => report.verdict === "ready";
 const NOTICES = ["model_differs", "unexpected_answer", "tool_result_unused"];
@@ -85,12 +92,15 @@ function describe({ name, broken, reports }) {
   return `${name}: breaks [${broken}]; ${told.join(", ")}`;
 }
 
-/** Holds that just the listed variants have this standing. */
+/** Holds that a variant has this standing only if a listed pattern matches its name, and that each pattern is needed. */
 function expectOnly(kind, listed) {
   const found = variants.filter((variant) => standing(variant) === kind);
-  assert.deepEqual(found.filter(({ name }) => !listed.includes(name)).map(describe), []);
   assert.deepEqual(
-    listed.filter((name) => !found.some((variant) => variant.name === name)),
+    found.filter(({ name }) => !listed.some((pattern) => pattern.test(name))).map(describe),
+    [],
+  );
+  assert.deepEqual(
+    listed.filter((pattern) => !found.some(({ name }) => pattern.test(name))),
     [],
   );
 }
@@ -107,11 +117,19 @@ test("every client completes the healthy streams", (t) => {
 
 test("--agent passes no variant that breaks a client", () => expectOnly("passes", []));
 
+test("--agent passes no combination of harmless changes that breaks a client", async () => {
+  const harmless = variants.filter(({ broken }) => broken.length === 0);
+  const combined = await play(combine(harmless, 600, 20_270_105));
+  const breaking = combined.filter(({ broken }) => broken.length > 0);
+  assert.notEqual(breaking.length, 0);
+  assert.deepEqual(breaking.filter(({ reports }) => isReady(reports.agent)).map(describe), []);
+});
+
 test("a variant that breaks no client passes, but for the listed ones", () =>
   expectOnly("stricter", STRICTER));
 
-test("without --agent a defect warns or fails, unless it follows the closing event", () =>
-  expectOnly("late", ONLY_AN_AGENT_SEES));
+test("without --agent a defect warns or fails, but for the listed variants", () =>
+  expectOnly("late", ONLY_AN_AGENT_FAILS));
 
 test("a variant that fails --agent for good gets a reason", () => {
   const isUnexplained = ({ reports: { agent } }) => agent.verdict === "failed" && !agent.reason;

@@ -58,8 +58,8 @@ defects! {
         => "The official Node clients and Vercel's AI SDK read to the end of the body, so they hang or fail. The server or gateway must end it.",
 
     // Tool calls.
-    CallId = "call_id" (Warns): "A tool call has no id."
-        => "The official Python client cannot hand the result back, and outside chat no client can. The server must give each call an id, as text.",
+    CallId = "call_id" (Warns): "A tool call has no id, or takes another's."
+        => "The official Python client cannot hand the result back, and outside chat no client can. The server must give each call its own id, as text.",
     ArgumentsType = "arguments_type" (Warns): "A call's arguments are an object where JSON text belongs, or the other way round."
         => "Vercel's AI SDK and the official clients cannot read them. `arguments` must be JSON text, and the `input` of Messages an object.",
     CallFinishReason = "call_finish_reason" (Warns): "A whole tool call ends with a reason that says it is not to be run."
@@ -78,8 +78,8 @@ defects! {
         => "The official Node and Python stream helpers lose the call. The server must give every piece its call's index, counting calls from 0.",
     CallType = "call_type" (Warns): "A call's `type` is missing, or a later piece overwrites it."
         => "The official Node stream helper fails without it, and Python's on a later null. The server must send the type `function`, and then repeat it or leave it out.",
-    CallName = "call_name" (Warns): "A call's name comes in more than one piece."
-        => "The official Python stream helper joins repeats into a wrong name, and the other clients keep half of a split one. The server must send the name once.",
+    CallName = "call_name" (Warns): "A call's name comes in more than one piece, or is empty in its first."
+        => "The official Python stream helper joins repeats into a wrong name, and the other clients keep half of a split one. The server must send the name once, in the call's first piece.",
 
     // Responses and Messages.
     EventNames = "event_names" (Fails): "The events of a Messages stream have no names."
@@ -90,14 +90,14 @@ defects! {
         => "Vercel's AI SDK fails on it. The server must send all three, with created_at as a number.",
     OutputMissing = "output_missing" (Warns): "A response lacks its `output` or `content` list, or the closing event lacks what was streamed."
         => "The official Node and Python stream helpers fail or end with no answer. The server must open with an empty list, and repeat every item in response.completed.",
-    EventFields = "event_fields" (Warns): "An event lacks a field, such as `output_index`, `content_index`, `item_id` or `index`."
-        => "The official stream helpers find an item by its indexes, and Vercel's AI SDK by its id. Update the server, or use its chat API.",
+    EventFields = "event_fields" (Warns): "An event lacks a field, such as `output_index`, `content_index`, `item_id` or `index`, or has a field of the wrong type."
+        => "The official stream helpers find an item by its indexes, and Vercel's AI SDK by its id; that SDK also refuses a field of the wrong type. Update the server, or use its chat API.",
     ItemFields = "item_fields" (Warns): "An item, part or block lacks a field such as `id`, `status` or `content`, or does not start empty."
         => "Vercel's AI SDK or an official stream helper fails on it. The server must send each item with all its fields, and its content in deltas.",
     ItemIndex = "item_index" (Warns): "Items, parts or blocks share an index or are not numbered from 0, or a delta points at the wrong one."
         => "The official stream helpers or Vercel's AI SDK add to the wrong item. The server must give each its own index, counting from 0.",
-    IdChanges = "id_changes" (Warns): "The id of the response, an item or a call differs between events."
-        => "The official Python stream helper or Vercel's AI SDK fails on it. The server or gateway must keep each id for the whole stream.",
+    IdChanges = "id_changes" (Warns): "The id of the response, an item or a call differs between events, or two items share one."
+        => "The official Python stream helper or Vercel's AI SDK fails on it. The server or gateway must give each item its own id, and keep it for the whole stream.",
     NotAnnounced = "not_announced" (Warns): "Reasoning or a finished item comes without the event that adds it."
         => "The official Node stream helper fails on it. The server must send output_item.added, and a part's own added event, first.",
     NotClosed = "not_closed" (Warns): "A tool call or another item is never closed."

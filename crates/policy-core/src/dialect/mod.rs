@@ -7,6 +7,7 @@ mod base;
 pub(crate) mod chat;
 pub(crate) mod clients;
 mod messages;
+mod optional;
 mod prompt;
 mod responses;
 mod stop;

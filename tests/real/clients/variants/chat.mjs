@@ -63,6 +63,12 @@ function nameComesLate(events) {
   return events;
 }
 
+function argumentsBeforeName(events) {
+  const [first, second, third] = objects(events).filter(isCall);
+  if (first) [first.function.name, second.function.name, third.function.name] = ["", "", first.function.name];
+  return events;
+}
+
 function idComesLate(events) {
   const [first, second] = objects(events).filter(isCall);
   if (first) [first.id, second.id] = [undefined, first.id];
@@ -113,6 +119,11 @@ export default {
   "call's name in every piece": functions({ name: "get_weather" }),
   "call's name in halves": nameInHalves,
   "call's name comes late": nameComesLate,
+  "call's name comes late, after an empty one": all(
+    nameComesLate,
+    functions({ name: "" }, (found) => isCall(found) && found.id),
+  ),
+  "call's arguments open under an empty name": argumentsBeforeName,
   "call's name has a prefix": functions(
     { name: "functions.get_weather" },
     (found) => isCall(found) && found.id,
@@ -146,6 +157,21 @@ export default {
     secondCall({ index: 1 }),
     set((found) => found.id === "call_2", { id: "call_1" }),
   ),
+  "two calls with one id, which comes late": all(
+    idComesLate,
+    secondCall({ index: 1 }),
+    set((found) => found.id === "call_2", { id: "call_1" }),
+  ),
+  "usage has details": set(has("prompt_tokens"), {
+    prompt_tokens_details: { cached_tokens: 0 },
+    completion_tokens_details: null,
+  }),
+  "usage has details as lists": set(has("prompt_tokens"), { prompt_tokens_details: [] }),
+  "usage has reasoning tokens as text": set(has("prompt_tokens"), {
+    completion_tokens_details: { reasoning_tokens: "0" },
+  }),
+  "reasoning as an object": insert(1, delta({ reasoning: { text: "Hm." } })),
+  "tool_calls as an empty object": insert(1, delta({ tool_calls: {} })),
   "two calls with a gap between": secondCall({ index: 2 }),
   "text before the call": insert(1, delta({ content: "Let me see. " })),
   "call as a legacy function_call": each(has("tool_calls"), (found) => {

@@ -1,6 +1,6 @@
-// Variants that no one thought of: each field of a healthy stream removed or null, and each event dropped,
-// repeated or swapped with the next.
-import { drop, each, has, objects } from "./edits.mjs";
+// Variants that no one thought of: each field of a healthy stream removed, null, blank or of another type, and
+// each event dropped, repeated or swapped with the next.
+import { each, has, objects } from "./edits.mjs";
 
 /** What sort of event this is, whichever its place: its type, and that of the thing it carries. */
 function kindOf(event) {
@@ -23,9 +23,27 @@ function paths(value, above = []) {
   });
 }
 
+/** What a language with no absent values writes for a field that was never set. */
+function blank(value) {
+  if (typeof value === "number") return 0;
+  if (value === null || typeof value === "string") return "";
+  return Array.isArray(value) ? [] : {};
+}
+
+/** A value of another type. PHP and Lua, for two, mix up empty objects and empty lists. */
+function mistyped(value) {
+  if (typeof value === "number") return String(value);
+  if (typeof value === "string") return 1;
+  return value === null || Array.isArray(value) ? {} : [];
+}
+
+const replaceBy = (make) => (holder, key) => Object.assign(holder, { [key]: make(holder[key]) });
+
 const CHANGES = {
   no: (holder, key) => delete holder[key],
-  null: (holder, key) => Object.assign(holder, { [key]: null }),
+  null: replaceBy(() => null),
+  blank: replaceBy(blank),
+  mistyped: replaceBy(mistyped),
 };
 
 function* inOneKind(events) {
@@ -48,8 +66,9 @@ function* inOneKind(events) {
 
 function* everywhere(events) {
   for (const key of objects(events).flatMap(Object.keys)) {
-    yield [`no ${key} anywhere`, drop(key)];
-    yield [`null ${key} everywhere`, each(has(key), (found) => CHANGES.null(found, key))];
+    for (const [word, change] of Object.entries(CHANGES)) {
+      yield [`${word} ${key} anywhere`, each(has(key), (found) => change(found, key))];
+    }
   }
 }
 

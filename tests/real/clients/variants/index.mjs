@@ -76,12 +76,16 @@ async function variantsOf(api, healthyOrigin) {
   return [...kept.values()];
 }
 
+/** The variants of every API, made from the replies of the healthy server at `healthyOrigin`. */
+export async function allVariants(healthyOrigin) {
+  return (await Promise.all(Object.keys(APIS).map((api) => variantsOf(api, healthyOrigin)))).flat();
+}
+
 /**
  * Starts a server that changes the replies of the healthy one at `healthyOrigin`.
  * Each variant gains the `baseURL` at which it is played, as its API's official client wants it.
  */
-export async function serveVariants(healthyOrigin) {
-  const variants = (await Promise.all(Object.keys(APIS).map((api) => variantsOf(api, healthyOrigin)))).flat();
+export async function serveVariants(variants, healthyOrigin) {
   const server = createServer(async (request, response) => {
     const variant = variants[request.url.split("/")[1]];
     const body = await json(request);
@@ -93,5 +97,5 @@ export async function serveVariants(healthyOrigin) {
   for (const [number, variant] of variants.entries()) {
     variant.baseURL = `http://127.0.0.1:${server.address().port}/${number}${variant.api === "messages" ? "" : "/v1"}`;
   }
-  return { variants, stop: () => server.close().closeAllConnections() };
+  return { stop: () => server.close().closeAllConnections() };
 }

@@ -33,6 +33,9 @@ const firstDelta = (delta) => (events) => {
   return events.toSpliced(at + 1, 0, { ...blockDelta(delta), index: events[at].index });
 };
 
+/** Puts an empty block of this type first, with the delta after its stop. */
+const lateDelta = (delta, type) => all(blockFirst({ type, [type]: "" }, 1), insert(3, blockDelta(delta)));
+
 export default {
   "index starts at 1": shifted(1),
   "index is always 0": set(has("index"), { index: 0 }),
@@ -40,6 +43,7 @@ export default {
   "text first, at the same index": blockFirst(words[0], 0, words[1]),
   "an empty text block first": blockFirst(words[0], 1),
   "redacted thinking first": blockFirst({ type: "redacted_thinking", data: "c2VjcmV0" }, 1),
+  "redacted thinking with no data first": blockFirst({ type: "redacted_thinking" }, 1),
   "unsigned thinking first": blockFirst({ type: "thinking", thinking: "" }, 1, {
     type: "thinking_delta",
     thinking: "Hm.",
@@ -48,6 +52,8 @@ export default {
   "a block of a new type first": blockFirst({ type: "novelty" }, 1),
   "a delta of a new type": firstDelta({ type: "novelty_delta" }),
   "an empty text delta in every block": firstDelta({ type: "text_delta", text: "" }),
+  "an empty thought after its block": lateDelta({ type: "thinking_delta", thinking: "" }, "thinking"),
+  "an empty text after its block": lateDelta({ type: "text_delta", text: "" }, "text"),
   "an empty piece of arguments first": withCall(firstDelta({ type: "input_json_delta", partial_json: "" })),
   "an empty object of arguments first": withCall(
     firstDelta({ type: "input_json_delta", partial_json: "{}" }),
@@ -56,6 +62,11 @@ export default {
   "two calls at one index": withCall(blockFirst(otherCall[0], 0, otherCall[1])),
   "input whole from the start": all(set(isCall, { input: { city: "Paris" } }), noArgumentDeltas),
   "input whole from the start, and in deltas": set(isCall, { input: { city: "Paris" } }),
+  "input whole from the start, and an empty piece": all(
+    set(isCall, { input: { city: "Paris" } }),
+    noArgumentDeltas,
+    withCall(firstDelta({ type: "input_json_delta", partial_json: "" })),
+  ),
   "input starts as text": set(isCall, { input: "" }),
   "input as text": all(set(isCall, { input: '{"city":"Paris"}' }), noArgumentDeltas),
   "partial_json as an object": set(isArguments, { partial_json: { city: "Paris" } }),
@@ -82,6 +93,8 @@ export default {
     cache_read_input_tokens: null,
     cache_creation_input_tokens: null,
   }),
+  "usage has cache counts as text": set(has("output_tokens"), { cache_read_input_tokens: "0" }),
+  "message starts with an empty text block": all(shifted(1), set(has("role"), { content: [words[0]] })),
   "no closing events": without("message_delta", "message_stop"),
   "ends with [DONE] too": (events) => [...events, DONE],
   "ends with [DONE] alone": (events) => [...events.slice(0, -1), DONE],

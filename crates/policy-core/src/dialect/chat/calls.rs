@@ -35,9 +35,10 @@ impl Calls {
         notes.require(index.is_some(), Defect::CallIndex, OFFICIAL);
         let index = index.unwrap_or(position);
 
-        let known = self.0.iter_mut().rfind(|known| known.index == index);
-        if let Some(known) = known.filter(|known| !known.is_followed_by(piece)) {
-            return known.add(piece, notes);
+        let known = self.0.iter().rposition(|known| known.index == index);
+        if let Some(known) = known.filter(|known| !self.0[*known].is_followed_by(piece)) {
+            self.check_id_is_free(known, piece, notes);
+            return self.0[known].add(piece, notes);
         }
         notes.require(index == self.0.len(), Defect::CallIndex, OFFICIAL);
         // Vercel's SDK tells calls at one index apart only if their arguments open in the first piece.
@@ -52,6 +53,16 @@ impl Calls {
         let mut new = Pieces { index, call };
         new.add(piece, notes);
         self.0.push(new);
+    }
+
+    /// Vercel's SDK drops a later piece of the call at `position` that has no name and another call's id.
+    fn check_id_is_free(&self, position: usize, piece: &Value, notes: &mut Notes) {
+        let id = &piece["id"];
+        let is_new_id = id.is_string() && *id != self.0[position].call["id"];
+        if is_new_id && piece["function"].text("name").is_empty() {
+            let is_free = self.0.iter().all(|other| other.call["id"] != *id);
+            notes.require(is_free, Defect::CallId, VERCEL);
+        }
     }
 
     pub fn finish(self, notes: &mut Notes) -> Value {
@@ -97,6 +108,13 @@ impl Pieces {
                 self.call[field] = value.clone();
             }
         }
+        // Vercel's SDK drops a piece with an empty name, until the call has one.
+        let is_dropped = function["name"] == "" && self.call["function"]["name"] == "";
+        notes.require(
+            !is_dropped || function.text("arguments").is_empty(),
+            Defect::CallName,
+            VERCEL,
+        );
         self.add_name(function.text("name"), notes);
         let arguments = &mut self.call["function"]["arguments"];
         match &function["arguments"] {

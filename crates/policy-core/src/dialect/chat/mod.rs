@@ -1,6 +1,7 @@
 //! OpenAI chat completions.
 
 mod calls;
+mod chunk;
 mod feature;
 mod reasoning;
 mod stream;

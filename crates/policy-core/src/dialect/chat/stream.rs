@@ -2,19 +2,19 @@
 
 use serde_json::{Value, json};
 
-use super::{calls::Calls, reasoning};
+use super::{
+    calls::Calls,
+    chunk::{check_choice, check_envelope},
+    reasoning,
+};
 use crate::{
     diagnose::Defect,
     dialect::{
-        Api, Assembler, Event, Notes, Stop, StreamState, Turn,
-        assembly::is_absent_or,
+        Assembler, Event, Notes, Stop, StreamState, Turn,
         clients::{EVERYONE, Framing, NOBODY, NODE, OFFICIAL, PYTHON, VERCEL},
     },
     json::Fields,
 };
-
-/// Python's client passes over anything whose `object` is not this.
-const CHUNK: &str = "chat.completion.chunk";
 
 #[derive(Clone, Default)]
 pub(super) struct Assembly {
@@ -158,53 +158,10 @@ impl Assembly {
     }
 }
 
-fn check_envelope(chunk: &Value, notes: &mut Notes) {
-    if !chunk["choices"].is_array() {
-        if Api::of_reply(chunk).is_some() {
-            return notes.defect(Defect::EventOrder, EVERYONE);
-        }
-        if chunk["object"] == CHUNK {
-            return notes.defect(Defect::ChunkFields, EVERYONE);
-        }
-        return notes.defect(Defect::UnknownEvent, NODE | VERCEL);
-    }
-    let has_right_types = is_absent_or(&chunk["id"], Value::is_string)
-        && is_absent_or(&chunk["model"], Value::is_string)
-        && is_absent_or(&chunk["created"], Value::is_number);
-    notes.require(has_right_types, Defect::ChunkFields, VERCEL);
-    // Vercel's SDK takes the field itself for an error, whatever it holds.
-    notes.require(chunk.get("error").is_none(), Defect::BlankError, VERCEL);
-
-    let counts = ["prompt_tokens", "completion_tokens", "total_tokens"];
-    let is_count = |field| is_absent_or(&chunk["usage"][field], Value::is_number);
-    notes.require(
-        counts.into_iter().all(is_count),
-        Defect::UsageFields,
-        VERCEL,
-    );
-}
-
-fn check_choice(chunk: &Value, choice: &Value, notes: &mut Notes) {
-    let delta = &choice["delta"];
-    let has_call = !delta.list("tool_calls").is_empty();
-    notes.require(choice["index"] == 0, Defect::ChunkFields, OFFICIAL);
-    if chunk["object"] == CHUNK {
-        notes.require(delta.is_object(), Defect::ChunkFields, PYTHON);
-    } else if has_call || !delta.text("content").is_empty() {
-        notes.defect(Defect::ChunkFields, PYTHON);
-    }
-    // Node's client lets a `message` replace the one that it is building.
-    notes.require(
-        !has_call || choice["message"].is_null(),
-        Defect::ChunkFields,
-        NODE,
-    );
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dialect::assembly::assemble;
+    use crate::dialect::{assembly::assemble, chat::chunk::CHUNK};
 
     /// The message that these deltas make, and their defects.
     fn message_of(deltas: Value) -> (Value, Vec<Defect>) {

@@ -7,7 +7,7 @@ use crate::{
     dialect::{
         Notes,
         assembly::{index_in, object},
-        clients::{EVERYONE, OFFICIAL, PYTHON, VERCEL},
+        clients::{EVERYONE, NODE, OFFICIAL, PYTHON, VERCEL},
     },
     json::{Fields, parse_reply},
 };
@@ -20,7 +20,10 @@ pub(super) struct Block {
     fields: Value,
     /// A tool's input, as JSON text.
     input: Value,
+    /// Whether a delta added anything.
     has_deltas: bool,
+    /// Whether a piece of input came, even an empty one.
+    has_input_piece: bool,
 }
 
 impl Block {
@@ -42,6 +45,9 @@ impl Block {
                     VERCEL,
                 );
             }
+            "redacted_thinking" => {
+                notes.require(block["data"].is_string(), Defect::ItemFields, VERCEL);
+            }
             "" => notes.defect(Defect::ItemFields, VERCEL),
             kind => notes.require(is_other_known_kind(kind), Defect::UnknownEvent, VERCEL),
         }
@@ -51,6 +57,7 @@ impl Block {
             fields: object(block),
             input: Value::Null,
             has_deltas: false,
+            has_input_piece: false,
         }
     }
 
@@ -72,6 +79,7 @@ impl Block {
             "input_json_delta" => {
                 let piece = self.take_piece(&delta["partial_json"], "tool_use", notes);
                 notes.answer(&mut self.input, piece);
+                self.has_input_piece = true;
             }
             "signature_delta" => {
                 notes.require(delta["signature"].is_string(), Defect::EventFields, VERCEL);
@@ -88,6 +96,9 @@ impl Block {
         notes.require(piece.is_string(), Defect::EventFields, PYTHON | VERCEL);
         let text = piece.as_str().unwrap_or_default();
         if text.is_empty() {
+            // Vercel's SDK looks up the block even for an empty thought.
+            let is_late = self.is_stopped && kind == "thinking";
+            notes.require(!is_late, Defect::EventTooLate, VERCEL);
             return "";
         }
         // The official clients pass over such a piece. A server's own tools get their input as a call does.
@@ -119,12 +130,15 @@ impl Block {
     fn check_call(&self, notes: &mut Notes) {
         notes.require(self.is_stopped, Defect::NotClosed, VERCEL);
         let first_input = &self.fields["input"];
+        let started_empty = first_input
+            .as_object()
+            .is_none_or(|fields| fields.is_empty());
         if self.has_deltas {
             // Vercel's SDK joins the deltas to an input that the block started with.
-            let started_empty = first_input
-                .as_object()
-                .is_none_or(|fields| fields.is_empty());
             notes.require(started_empty, Defect::ItemFields, VERCEL);
+        } else if self.has_input_piece && !started_empty {
+            // Node's client drops that input at the first piece, even an empty one.
+            notes.defect(Defect::ItemFields, NODE);
         } else {
             notes.require(!first_input.is_string(), Defect::ArgumentsType, OFFICIAL);
         }
@@ -133,5 +147,5 @@ impl Block {
 
 fn is_other_known_kind(kind: &str) -> bool {
     let is_of_a_server_tool = kind.ends_with("_tool_use") || kind.ends_with("_tool_result");
-    is_of_a_server_tool || matches!(kind, "redacted_thinking" | "compaction" | "fallback")
+    is_of_a_server_tool || matches!(kind, "compaction" | "fallback")
 }

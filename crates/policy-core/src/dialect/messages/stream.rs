@@ -12,6 +12,7 @@ use crate::{
         Assembler, Event, Notes, StreamState,
         assembly::{filled_fields, index_in, object},
         clients::{EVERYONE, Framing, NOBODY, NODE, OFFICIAL, PYTHON, VERCEL},
+        optional::{Optional, are_right},
     },
     json::Fields,
 };
@@ -23,6 +24,23 @@ const KINDS: [&str; 6] = [
     "content_block_stop",
     "message_delta",
     "message_stop",
+];
+
+const IN_MESSAGE: &[Optional] = &[
+    ("id", Value::is_string),
+    ("model", Value::is_string),
+    ("role", Value::is_string),
+    ("content", has_only_calls),
+    ("stop_reason", Value::is_string),
+];
+const IN_DELTA: &[Optional] = &[
+    ("stop_reason", Value::is_string),
+    ("stop_sequence", Value::is_string),
+];
+const IN_USAGE: &[Optional] = &[
+    ("input_tokens", Value::is_number),
+    ("cache_creation_input_tokens", Value::is_number),
+    ("cache_read_input_tokens", Value::is_number),
 ];
 
 #[derive(Clone, Default)]
@@ -129,6 +147,7 @@ impl Assembly {
 
     fn start(&mut self, message: &Value, notes: &mut Notes) {
         notes.require(message.is_object(), Defect::EventFields, EVERYONE);
+        notes.require(are_right(message, IN_MESSAGE), Defect::EventFields, VERCEL);
         notes.require(
             message["content"].is_array(),
             Defect::OutputMissing,
@@ -169,6 +188,11 @@ impl Assembly {
 
     fn read_delta(&mut self, event: &Value, notes: &mut Notes) {
         notes.require(event["delta"].is_object(), Defect::EventFields, EVERYONE);
+        notes.require(
+            are_right(&event["delta"], IN_DELTA),
+            Defect::EventFields,
+            VERCEL,
+        );
         check_usage(&event["usage"], "output_tokens", notes);
         if event["delta"]["stop_reason"].is_string() {
             self.message["stop_reason"] = event["delta"]["stop_reason"].clone();
@@ -190,7 +214,16 @@ fn check_type(event: &Value, notes: &mut Notes) {
 
 fn check_usage(usage: &Value, count: &str, notes: &mut Notes) {
     notes.require(usage.is_object(), Defect::UsageFields, EVERYONE);
-    notes.require(usage[count].is_number(), Defect::UsageFields, VERCEL);
+    let has_counts = usage[count].is_number() && are_right(usage, IN_USAGE);
+    notes.require(has_counts, Defect::UsageFields, VERCEL);
+}
+
+/// Only a call that a server's own code made may be there before the stream starts.
+fn has_only_calls(content: &Value) -> bool {
+    let is_call = |block: &Value| block["type"] == "tool_use";
+    content
+        .as_array()
+        .is_some_and(|blocks| blocks.iter().all(is_call))
 }
 
 #[cfg(test)]

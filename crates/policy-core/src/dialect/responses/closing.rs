@@ -17,9 +17,11 @@ pub(super) fn is_call(item: &Value) -> bool {
     item["type"] == "function_call"
 }
 
+pub(super) fn is_text(part: &Value) -> bool {
+    part["type"] == "output_text" && !part.text("text").trim().is_empty()
+}
+
 pub(super) fn has_text(item: &Value) -> bool {
-    let is_text =
-        |part: &Value| part["type"] == "output_text" && !part.text("text").trim().is_empty();
     item["type"] == "message" && item.list("content").iter().any(is_text)
 }
 
@@ -27,6 +29,8 @@ pub(super) fn has_text(item: &Value) -> bool {
 pub(super) fn check_final_output(items: &[Item], response: &Value, notes: &mut Notes) {
     let output = response.list("output");
     for item in items {
+        let has_twin = items.iter().any(|other| item.is_twin_of(other));
+        notes.require(!has_twin, Defect::IdChanges, PYTHON);
         let repeated = output
             .iter()
             .take(MAX_ITEMS)
@@ -54,7 +58,7 @@ pub(super) fn check_final_output(items: &[Item], response: &Value, notes: &mut N
     let is_repeated = if items.iter().any(|item| item.kind() == "function_call") {
         output.iter().any(is_call)
     } else {
-        output.iter().any(has_text) || !items.iter().any(Item::has_text)
+        output.iter().any(has_text)
     };
     notes.require(is_repeated, Defect::OutputMissing, OFFICIAL);
     for item in output {

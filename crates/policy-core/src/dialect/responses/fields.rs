@@ -8,6 +8,7 @@ use crate::{
         Notes,
         assembly::is_absent_or,
         clients::{Clients, NODE, OFFICIAL, PYTHON, VERCEL},
+        optional::{Optional, are_right},
     },
     json::{Fields, parse_reply},
 };
@@ -39,6 +40,23 @@ const KNOWN_KINDS: &[&str] = &[
     "refusal",
     "web_search_call",
 ];
+
+const IN_TEXT_DELTA: &[Optional] = &[("logprobs", Value::is_array)];
+const IN_LAST_RESPONSE: &[Optional] = &[
+    ("incomplete_details", |details| {
+        details["reason"].is_string()
+    }),
+    ("reasoning", Value::is_object),
+    ("service_tier", Value::is_string),
+];
+const IN_USAGE: &[Optional] = &[
+    ("input_tokens_details.cached_tokens", Value::is_number),
+    ("output_tokens_details.reasoning_tokens", Value::is_number),
+];
+const IN_MESSAGE: &[Optional] = &[("phase", |phase| {
+    phase == "commentary" || phase == "final_answer"
+})];
+const IN_REASONING: &[Optional] = &[("encrypted_content", Value::is_string)];
 
 /// A field that an event must have, and who needs it.
 type Need = (&'static str, fn(&Value) -> bool, Clients);
@@ -82,6 +100,9 @@ pub(super) fn check_event(event: &Value, notes: &mut Notes) {
     for (field, is_right, clients) in needs_of(kind) {
         notes.require(is_right(&event[field]), Defect::EventFields, *clients);
     }
+    if kind == "output_text.delta" {
+        notes.require(are_right(event, IN_TEXT_DELTA), Defect::EventFields, VERCEL);
+    }
 }
 
 /// Checks the response in `response.created` or a later event of its kind.
@@ -102,6 +123,11 @@ pub(super) fn check_response(kind: &str, response: &Value, notes: &mut Notes) {
             Defect::UsageFields,
             VERCEL,
         );
+        notes.require(
+            are_right(response, IN_LAST_RESPONSE),
+            Defect::EventFields,
+            VERCEL,
+        );
     }
 }
 
@@ -109,6 +135,7 @@ fn is_usage(usage: &Value) -> bool {
     usage["input_tokens"].is_number()
         && usage["output_tokens"].is_number()
         && usage.get("total_tokens").is_none_or(Value::is_number)
+        && are_right(usage, IN_USAGE)
 }
 
 /// Checks an item in `output_item.added`.
@@ -146,6 +173,10 @@ fn check_item(item: &Value, notes: &mut Notes) {
     }
     if kind == "message" {
         notes.require(item["content"].is_array(), Defect::ItemFields, NODE);
+        notes.require(are_right(item, IN_MESSAGE), Defect::ItemFields, VERCEL);
+    }
+    if kind == "reasoning" {
+        notes.require(are_right(item, IN_REASONING), Defect::ItemFields, VERCEL);
     }
     if kind == "function_call" {
         notes.require(item["call_id"].is_string(), Defect::CallId, VERCEL);

@@ -25,6 +25,8 @@ pub(super) struct Item {
     refusal: Value,
     parts: usize,
     summaries: usize,
+    /// The index of a part or summary that was last closed with something that is none.
+    spoiled_part: Option<usize>,
 }
 
 impl Item {
@@ -38,6 +40,7 @@ impl Item {
             is_done: false,
             parts: item.list("content").len(),
             summaries: item.list("summary").len(),
+            spoiled_part: None,
             text: Value::Null,
             refusal: Value::Null,
             fields: item.clone(),
@@ -47,12 +50,6 @@ impl Item {
 
     pub fn kind(&self) -> &str {
         self.fields.text("type")
-    }
-
-    pub fn has_text(&self) -> bool {
-        self.text
-            .as_str()
-            .is_some_and(|text| !text.trim().is_empty())
     }
 
     /// Whether `other`, of the closing event, is this item as Python's client tells.
@@ -65,11 +62,17 @@ impl Item {
         self.fields["type"] == other["type"] && self.fields[key] == other[key]
     }
 
+    /// Whether both were done as one item, under two indexes.
+    pub fn is_twin_of(&self, other: &Self) -> bool {
+        self.is_done && other.is_done && self.index != other.index && self.is_same_as(&other.fields)
+    }
+
     pub fn has_id_of(&self, other: &Value) -> bool {
         self.fields["id"] == other["id"] || self.fields["id"].is_null()
     }
 
     pub fn apply(&mut self, kind: &str, event: &Value, notes: &mut Notes) {
+        self.check_part_is_sound(kind, event, notes);
         let delta = event.text("delta");
         match kind {
             "content_part.added" => {
@@ -135,6 +138,24 @@ impl Item {
         }
     }
 
+    /// Node's client replaces a part with the one in its `done` event, and needs it for any later event.
+    fn check_part_is_sound(&mut self, kind: &str, event: &Value, notes: &mut Notes) {
+        let Some(index) = index_in(event, "summary_index").or(index_in(event, "content_index"))
+        else {
+            return;
+        };
+        let is_spoiled = self.spoiled_part == Some(index) && kind != "content_part.done";
+        notes.require(!is_spoiled, Defect::ItemFields, NODE);
+        let spoils = match kind {
+            "content_part.done" => event["part"].text("type").is_empty(),
+            "reasoning_summary_part.done" => !event["part"].is_object(),
+            _ => false,
+        };
+        if spoils {
+            self.spoiled_part = Some(index);
+        }
+    }
+
     fn check_part_index(&self, event: &Value, clients: Clients, notes: &mut Notes) {
         check_index(index_in(event, "content_index"), self.parts, clients, notes);
     }
@@ -168,6 +189,9 @@ impl Item {
             self.check_is_open(&done["id"], notes);
         }
         self.update(done);
+        // Node's client looks up any later event's part in this item.
+        self.parts = done.list("content").len();
+        self.summaries = done.list("summary").len();
         self.is_done = true;
     }
 

@@ -4,6 +4,8 @@ mod closing;
 mod fields;
 mod item;
 mod stream;
+#[cfg(test)]
+mod tests;
 
 use serde_json::{Value, json};
 

@@ -6,7 +6,7 @@
 use serde_json::{Value, json};
 
 use super::{
-    closing::{check_final_output, has_text, is_call},
+    closing::{check_final_output, has_text, is_call, is_text},
     fields::{self, kind_of},
     item::Item,
 };
@@ -69,6 +69,11 @@ impl Assembler for Assembly {
 
     fn trailing_event(&self, event: &Event, notes: &mut Notes) {
         fields::check_event(event.json, notes);
+        // Node's client puts a late item or part in place of the one in the closing event.
+        let (item, part) = (&event.json["item"], &event.json["part"]);
+        let loses_text =
+            (item["type"] == "message" && !has_text(item)) || (part.is_object() && !is_text(part));
+        notes.require(!loses_text, Defect::EventTooLate, NODE);
     }
 
     fn framing(&self) -> Framing {
@@ -190,6 +195,8 @@ impl Assembly {
                 Defect::EventFields,
                 PYTHON,
             );
+            let is_in_place = added_under.is_none() || self.items[index].index == Some(index);
+            notes.require(is_in_place, Defect::ItemIndex, NODE);
             return added_under.or(Some(index));
         }
         if added_under.is_some() {
@@ -218,49 +225,5 @@ impl Assembly {
             call.is_done = true;
             self.items.push(call);
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::dialect::assembly::assemble;
-
-    fn call() -> Value {
-        json!({
-            "type": "function_call", "id": "i", "call_id": "c", "name": "f", "arguments": "{}", "status": "completed",
-        })
-    }
-
-    /// The output of a stream of these whole items and this closing output, and its defects.
-    fn output_of(items: &[Value], closing: Value) -> (Value, Vec<Defect>) {
-        let response =
-            |output| json!({ "id": "r", "model": "m", "created_at": 1, "output": output });
-        let mut events =
-            vec![json!({ "type": "response.created", "response": response(json!([])) })];
-        for (index, item) in items.iter().enumerate() {
-            for kind in ["response.output_item.added", "response.output_item.done"] {
-                events.push(json!({ "type": kind, "output_index": index, "item": item }));
-            }
-        }
-        events.push(json!({ "type": "response.completed", "response": response(closing) }));
-        let (reply, defects) = assemble(Assembly::default(), &events.into());
-        (reply["output"].clone(), defects)
-    }
-
-    #[test]
-    fn encrypted_reasoning_is_kept_wherever_it_came() {
-        let bare = json!({ "type": "reasoning", "id": "t", "summary": [] });
-        let sealed =
-            json!({ "type": "reasoning", "id": "t", "summary": [], "encrypted_content": "e" });
-        let whole = json!([sealed, call()]);
-        assert_eq!(
-            output_of(&[bare, call()], whole.clone()),
-            (whole.clone(), vec![])
-        );
-        assert_eq!(
-            output_of(&[sealed, call()], json!([])),
-            (whole, vec![Defect::OutputMissing])
-        );
     }
 }
