@@ -78,7 +78,7 @@ defects! {
         => "The official Node and Python stream helpers lose the call. The server must give every piece its call's index, counting calls from 0.",
     CallType = "call_type" (Warns): "A call's `type` is missing, or a later piece overwrites it."
         => "The official Node stream helper fails without it, and Python's on a later null. The server must send the type `function`, and then repeat it or leave it out.",
-    CallName = "call_name" (Warns): "A call's name comes in more than one piece, or is empty in its first."
+    CallName = "call_name" (Warns): "A call's name comes in more than one piece, or is empty while its arguments come."
         => "The official Python stream helper joins repeats into a wrong name, and the other clients keep half of a split one. The server must send the name once, in the call's first piece.",
 
     // Responses and Messages.

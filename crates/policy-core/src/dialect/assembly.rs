@@ -130,20 +130,15 @@ pub(super) fn filled_fields(value: &Value) -> impl Iterator<Item = (&String, &Va
     fields.filter(|(_, value)| !value.is_null() && *value != "")
 }
 
-/// Whether the value is absent, null, or passes `is_right`.
-pub(super) fn is_absent_or(value: &Value, is_right: fn(&Value) -> bool) -> bool {
-    value.is_null() || is_right(value)
-}
-
 pub(super) fn index_in(event: &Value, field: &str) -> Option<usize> {
     event[field]
         .as_u64()
         .map(|index| usize::try_from(index).unwrap_or(usize::MAX))
 }
 
-/// For the unit tests of each assembler.
+/// For unit tests: what is noted of these events, before the stream is finished.
 #[cfg(test)]
-pub(super) fn assemble(mut assembler: impl Assembler, events: &Value) -> (Value, Vec<Defect>) {
+pub(super) fn feed(assembler: &mut impl Assembler, events: &Value) -> Notes {
     let mut notes = Notes::default();
     for json in events.as_array().unwrap() {
         let name = json["type"].as_str().unwrap_or_default();
@@ -156,6 +151,13 @@ pub(super) fn assemble(mut assembler: impl Assembler, events: &Value) -> (Value,
             &mut notes,
         );
     }
+    notes
+}
+
+/// For the unit tests of each assembler.
+#[cfg(test)]
+pub(super) fn assemble(mut assembler: impl Assembler, events: &Value) -> (Value, Vec<Defect>) {
+    let mut notes = feed(&mut assembler, events);
     let reply = assembler.finish(&mut notes);
     (
         reply,

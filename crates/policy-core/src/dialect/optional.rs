@@ -5,6 +5,11 @@ use serde_json::Value;
 /// A field's path, with dots, and the test that it must pass unless it is absent or null.
 pub(super) type Optional = (&'static str, fn(&Value) -> bool);
 
+/// Whether the value is absent, null, or passes `is_right`.
+pub(super) fn is_absent_or(value: &Value, is_right: fn(&Value) -> bool) -> bool {
+    value.is_null() || is_right(value)
+}
+
 /// Whether `holder` is null, or an object in which each of the fields is right.
 pub(super) fn are_right(holder: &Value, fields: &[Optional]) -> bool {
     holder.is_null() || fields.iter().all(|field| is_right(holder, field))
@@ -18,7 +23,7 @@ fn is_right(holder: &Value, (path, test): &Optional) -> bool {
         }
         value = &value[key];
     }
-    value.is_null() || test(value)
+    is_absent_or(value, *test)
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ const isCall = has("function");
 const isChoice = has("delta");
 const isLastChoice = (found) => found.finish_reason;
 const carriesCall = (event) => objects(event).some(isCall);
+const isFirst = (found) => isCall(found) && found.id;
 const isLater = (found) => isCall(found) && !found.id;
 const chunk = (fields) => ({
   id: "chatcmpl-1",
@@ -105,11 +106,11 @@ export default {
   "call's id in every piece": set(isCall, { id: "call_1" }),
   "call's id and type in every piece": set(isCall, { id: "call_1", type: "function" }),
   "call's type in every piece": set(isCall, { type: "function" }),
-  "call's id is empty": set((found) => isCall(found) && found.id, { id: "" }),
-  "call's id is a number": set((found) => isCall(found) && found.id, { id: 7 }),
+  "call's id is empty": set(isFirst, { id: "" }),
+  "call's id is a number": set(isFirst, { id: 7 }),
   "call's id comes late": idComesLate,
-  "call's type is empty": set((found) => isCall(found) && found.id, { type: "" }),
-  "call's type is another word": set((found) => isCall(found) && found.id, { type: "tool_call" }),
+  "call's type is empty": set(isFirst, { type: "" }),
+  "call's type is another word": set(isFirst, { type: "tool_call" }),
   "call without index": drop("index", isCall),
   "call without index, with its id in every piece": all(drop("index", isCall), set(isCall, { id: "call_1" })),
   "call's index starts at 1": set(isCall, { index: 1 }),
@@ -119,15 +120,9 @@ export default {
   "call's name in every piece": functions({ name: "get_weather" }),
   "call's name in halves": nameInHalves,
   "call's name comes late": nameComesLate,
-  "call's name comes late, after an empty one": all(
-    nameComesLate,
-    functions({ name: "" }, (found) => isCall(found) && found.id),
-  ),
+  "call's name comes late, after an empty one": all(nameComesLate, functions({ name: "" }, isFirst)),
   "call's arguments open under an empty name": argumentsBeforeName,
-  "call's name has a prefix": functions(
-    { name: "functions.get_weather" },
-    (found) => isCall(found) && found.id,
-  ),
+  "call's name has a prefix": functions({ name: "functions.get_weather" }, isFirst),
   "call's later pieces have an empty name": functions({ name: "" }, isLater),
   "call's later pieces have a null name": functions({ name: null }, isLater),
   "call's later pieces have an empty id": set(isLater, { id: "" }),
@@ -138,10 +133,7 @@ export default {
   "call ends with a piece that has no function": afterCall({}),
   "call ends with its arguments again": afterCall({ function: { arguments: '{"city":"Paris"}' } }),
   "call ends with an empty object": afterCall({ function: { arguments: "{}" } }),
-  "arguments start with an empty object": functions(
-    { arguments: "{}" },
-    (found) => isCall(found) && found.id,
-  ),
+  "arguments start with an empty object": functions({ arguments: "{}" }, isFirst),
   "arguments are cumulative": cumulativeArguments,
   "arguments as an object": withArguments(JSON.parse),
   "arguments encoded twice": withArguments(JSON.stringify),

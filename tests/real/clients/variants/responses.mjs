@@ -28,6 +28,8 @@ const itemFirst =
     }));
     return events.toSpliced(2, 0, added, ...inner, done);
   };
+/** Puts another call first, in the turn that has one. */
+const callFirst = (call) => (events) => (objects(events).some(isCall) ? itemFirst(call, 1)(events) : events);
 const emptyMessage = { id: "msg_0", type: "message", role: "assistant", status: "completed", content: [] };
 const thought = { id: "rs_0", type: "reasoning", summary: [] };
 const rawThought = {
@@ -111,9 +113,8 @@ export default {
     ),
   ),
   "part's type is text": set(typed("output_text"), { type: "text" }),
-  "two calls": (events) => (objects(events).some(isCall) ? itemFirst(otherCall, 1)(events) : events),
-  "two calls with one call_id": (events) =>
-    objects(events).some(isCall) ? itemFirst({ ...otherCall, call_id: "call_1" }, 1)(events) : events,
+  "two calls": callFirst(otherCall),
+  "two calls with one call_id": callFirst({ ...otherCall, call_id: "call_1" }),
   "two reasoning items with one id": all(itemFirst(thought, 1), itemFirst(thought, 1)),
   "incomplete_details is empty": ending({ incomplete_details: {} }),
   "incomplete_details is null": ending({ incomplete_details: null }),

@@ -6,8 +6,9 @@ use crate::{
     diagnose::Defect,
     dialect::{
         Notes,
-        assembly::{filled_fields, index_in, is_absent_or},
+        assembly::{filled_fields, index_in},
         clients::{EVERYONE, NODE, OFFICIAL, PYTHON, VERCEL},
+        optional::is_absent_or,
     },
     json::Fields,
 };

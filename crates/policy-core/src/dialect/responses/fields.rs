@@ -6,9 +6,8 @@ use crate::{
     diagnose::Defect,
     dialect::{
         Notes,
-        assembly::is_absent_or,
         clients::{Clients, NODE, OFFICIAL, PYTHON, VERCEL},
-        optional::{Optional, are_right},
+        optional::{Optional, are_right, is_absent_or},
     },
     json::{Fields, parse_reply},
 };

@@ -6,8 +6,7 @@ use super::stream::Assembly;
 use crate::{
     diagnose::Defect,
     dialect::{
-        Assembler, Event, Notes,
-        assembly::assemble,
+        assembly::{assemble, feed},
         clients::{Clients, NOBODY, NODE, OFFICIAL, PYTHON, VERCEL},
     },
 };
@@ -18,13 +17,20 @@ fn call() -> Value {
     })
 }
 
+fn response(output: Value) -> Value {
+    json!({ "id": "r", "model": "m", "created_at": 1, "output": output })
+}
+
+fn created() -> Value {
+    json!({ "type": "response.created", "response": response(json!([])) })
+}
+
 /// The output of a stream of these whole items and this closing output, and its defects.
 fn output_of(items: &[Value], closing: Value) -> (Value, Vec<Defect>) {
-    let response = |output| json!({ "id": "r", "model": "m", "created_at": 1, "output": output });
-    let mut events = vec![json!({ "type": "response.created", "response": response(json!([])) })];
+    let mut events = vec![created()];
     for (index, item) in items.iter().enumerate() {
-        for kind in ["response.output_item.added", "response.output_item.done"] {
-            events.push(json!({ "type": kind, "output_index": index, "item": item }));
+        for kind in ["added", "done"] {
+            events.push(item_event(kind, Some(index), item.clone()));
         }
     }
     events.push(json!({ "type": "response.completed", "response": response(closing) }));
@@ -55,19 +61,8 @@ fn an_item_of_an_unknown_type_is_kept_as_it_came() {
 
 /// The clients that `defect` breaks in a stream that opens well and goes on with `events`.
 fn broken_by(defect: Defect, events: &[Value]) -> Clients {
-    let response = json!({ "id": "r", "model": "m", "created_at": 1, "output": [] });
-    let created = json!({ "type": "response.created", "response": response });
-    let (mut assembly, mut notes) = (Assembly::default(), Notes::default());
-    for json in [&created].into_iter().chain(events) {
-        assembly.event(
-            &Event {
-                name: "",
-                json,
-                bytes: 1,
-            },
-            &mut notes,
-        );
-    }
+    let events = [&[created()], events].concat();
+    let notes = feed(&mut Assembly::default(), &events.into());
     let found = notes.findings.iter().find(|found| found.defect == defect);
     found.map_or(NOBODY, |found| found.breaks)
 }
