@@ -18,7 +18,8 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
+          node-version: 26
+      - run: rustup default 1.100
       - run: cargo xtask conformance
       - uses: actions/upload-artifact@v4
         with:
@@ -35,7 +36,8 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
+          node-version: 26
+      - run: rustup default 1.100
       - uses: actions/download-artifact@v4
         with:
           pattern: addon-*

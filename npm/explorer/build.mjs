@@ -1,9 +1,8 @@
 // Builds the page into dist/explorer or, with --serve, serves it on loopback.
-import { fileURLToPath } from "node:url";
 import { context } from "esbuild";
 
 const bundler = await context({
-  absWorkingDir: fileURLToPath(new URL(".", import.meta.url)),
+  absWorkingDir: import.meta.dirname,
   entryPoints: ["src/index.html", "src/main.tsx", "src/style.css"],
   outdir: "../../dist/explorer",
   loader: { ".html": "copy" },

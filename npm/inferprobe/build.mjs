@@ -1,10 +1,9 @@
 // Bundles src/ for each kind of consumer. `cargo xtask package` runs this after it has built the WASM module.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
-const here = fileURLToPath(new URL(".", import.meta.url));
+const here = import.meta.dirname;
 const entries = ["index", "smoke"];
 
 /** Takes `name.variant.ts` in place of `name.ts`. */
@@ -23,7 +22,7 @@ const bundle = (outdir, format, options) =>
     outExtension: { ".js": format === "cjs" ? ".cjs" : ".mjs" },
     loader: { ".wasm": "binary" },
     platform: "node",
-    target: "es2022",
+    target: "node26",
     bundle: true,
     outdir,
     format,
@@ -34,13 +33,14 @@ await Promise.all([
   bundle("dist", "esm", { entryPoints: ["src/cli.ts"] }),
   bundle("dist", "esm"),
   bundle("dist", "cjs", {
-    banner: { js: '"use strict";\nconst moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
-    define: { "import.meta.url": "moduleUrl" },
+    banner: { js: '"use strict";' },
+    define: { "import.meta.dirname": "__dirname" },
   }),
   bundle("dist/bundler", "esm", { splitting: true, plugins: [swap("assets", "inline")] }),
   bundle("dist/web", "esm", {
     splitting: true,
     platform: "browser",
+    target: "es2022",
     plugins: [swap("assets", "inline"), swap("host", "web"), swap("network", "web")],
   }),
 ]);

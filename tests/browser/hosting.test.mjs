@@ -17,8 +17,11 @@ test("the page is at most 400 KB gzipped", () => {
 });
 
 test("the development server serves it on loopback", async (t) => {
-  const server = start(process.execPath, [join(root, "npm/explorer/build.mjs"), "--serve"]);
-  t.after(() => server.kill());
+  const server = start(process.execPath, [join(root, "npm/explorer/build.mjs"), "--serve"], {
+    detached: true,
+  });
+  // The whole group, as Ctrl-C does: esbuild's own process may outlive its parent.
+  t.after(() => process.kill(-server.pid, "SIGINT"));
   const [greeting] = await once(server.stdout, "data");
   const page = await browser.newPage();
   await page.goto(greeting.match(/http:\/\/127\.0\.0\.1\S+/)[0]);

@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { after, test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { cli } from "../support/cli.mjs";
 import { covered, TIERS } from "../support/coverage.mjs";
 import { probeWith } from "../support/drivers.mjs";
@@ -136,7 +135,7 @@ onEachDriver("the key for the gateway is wrong", (driver) => {
 });
 
 onEachDriver("no key is sent to the gateway", (driver) => {
-  const expected = { cause: "server_error", reason: "unexplained", fix: "server", hint: /No key was sent/ };
+  const expected = { cause: "auth_failed", reason: "no_key_sent", fix: "key", hint: /No key was sent/ };
   return expect(driver, { model: "smol" }, expected, {});
 });
 
@@ -171,7 +170,7 @@ test("the official client completes a tool call's two turns with the settings th
   const { status, stdout, stderr } = await cli(args, { env, timeout: 300_000 });
   assert.equal(status, 0, stdout + stderr);
   const settings = stdout.match(/^(export|unset) .*$/gm).join("\n");
-  const client = fileURLToPath(new URL("clients/official.mjs", import.meta.url));
+  const client = `${import.meta.dirname}/clients/official.mjs`;
   const script = `${settings}\n"$0" "$1" chat "$OPENAI_MODEL"`;
   const turns = await run("sh", ["-ec", script, process.execPath, client], { env });
   assert.equal(turns.status, 0, turns.stderr);

@@ -16,12 +16,13 @@ fi
 conda uv uv
 if [[ ! -x litellm/bin/litellm ]]; then
   python3 -m venv --clear --without-pip litellm
-  uv/bin/uv pip install -q --python litellm 'litellm[proxy]==1.108.36'
+  uv/bin/uv pip install -q --python litellm 'litellm[proxy]==1.116.0'
 fi
 
 [[ -f smol.gguf ]] && exit
 work=$(mktemp -d "$PWD/import.XXXXXX")
-python/bin/hf download HuggingFaceTB/SmolLM2-135M-Instruct --local-dir "$work/weights" >/dev/null
+# The timeout of decades that some mirrors advise overflows in the client's sockets.
+HF_HUB_ETAG_TIMEOUT=3600 python/bin/hf download HuggingFaceTB/SmolLM2-135M-Instruct --local-dir "$work/weights" >/dev/null
 # llama.cpp's package has no converter, but importing into Ollama leaves a GGUF behind as its largest blob.
 port=$(python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])')
 export HOME=$work OLLAMA_HOST=127.0.0.1:$port

@@ -1,9 +1,8 @@
 // One call through any driver, each in a process of its own with only the environment that it is given.
-import { fileURLToPath } from "node:url";
 import { binary } from "./paths.mjs";
 import { run, scratchFile } from "./run.mjs";
 
-const script = fileURLToPath(new URL("probe-once.mjs", import.meta.url));
+const script = `${import.meta.dirname}/probe-once.mjs`;
 
 /** The command for each of the package's functions. */
 const COMMANDS = { probe: "check", listModels: "models", discover: "discover", denied: "denied" };

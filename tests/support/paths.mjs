@@ -1,9 +1,8 @@
 // Where `cargo xtask test` leaves what the tests run.
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 
-export const root = fileURLToPath(new URL("../..", import.meta.url));
+export const root = join(import.meta.dirname, "../../");
 export const targetDir = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
 export const distDir = join(root, "dist");
 export const packageDir = join(root, "npm/inferprobe");

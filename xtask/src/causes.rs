@@ -142,11 +142,11 @@ fn decision_row(decision: Decision) -> [String; 3] {
 }
 
 fn name(explanation: &Explanation) -> String {
-    explanation.name.map(code).unwrap_or_default()
+    explanation.name.map_or_default(code)
 }
 
 fn fix(explanation: &Explanation) -> String {
-    explanation.fix.map(Fix::name).map(code).unwrap_or_default()
+    explanation.fix.map(Fix::name).map_or_default(code)
 }
 
 fn hint(explanation: &Explanation) -> String {

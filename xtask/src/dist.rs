@@ -36,8 +36,8 @@ pub fn run(sh: &Shell, targets: &[String], addons: Option<&Path>) -> Result<()> 
 
     let mut sums = String::new();
     for file in sh.read_dir(&dist)? {
-        let digest = Sha256::digest(sh.read_binary_file(&file)?);
-        sums += &format!("{digest:x}  {}\n", file.strip_prefix(&dist)?.display());
+        let digest = hex::encode(Sha256::digest(sh.read_binary_file(&file)?));
+        sums += &format!("{digest}  {}\n", file.strip_prefix(&dist)?.display());
     }
     sh.write_file("dist/SHA256SUMS", sums)?;
     Ok(cmd!(sh, "node npm/explorer/build.mjs").run()?)

@@ -7,8 +7,6 @@ use xshell::{Cmd, Shell, cmd};
 
 /// The version in `bindings/wasm/Cargo.toml`.
 const WASM_BINDGEN: &str = "0.2.132";
-/// The newest Rust for which conda-forge has both the wasm32 and the aarch64 standard library.
-const CONDA_RUST: &str = "1.94.0";
 
 pub fn target_dir(sh: &Shell) -> PathBuf {
     sh.current_dir()
@@ -38,25 +36,11 @@ pub fn cargo_for<'a>(
     flags: &[&str],
 ) -> Result<(Cmd<'a>, PathBuf)> {
     let libraries = cmd!(sh, "rustc --print target-libdir --target {target}").read()?;
-    let prefix = cache_dir(sh)?.join(format!("rust-{CONDA_RUST}-{target}"));
-    let in_conda = sh.path_exists(prefix.join("lib/rustlib").join(target));
-    let add = || cmd!(sh, "rustup target add {target}").run().is_ok();
-    let (cargo, dir) = if sh.path_exists(libraries) || (!in_conda && add()) {
-        (sh.cmd("cargo"), target_dir(sh))
-    } else {
-        if !in_conda {
-            cmd!(sh, "micromamba create -qy -p {prefix} -c conda-forge rust={CONDA_RUST} rust-std-{target}={CONDA_RUST}")
-                .run()
-                .with_context(|| format!("neither rustup nor micromamba could install Rust for {target}"))?;
-        }
-        // Left alone, that cargo would pick rustup's compiler.
-        let bin = prefix.join("bin");
-        let cargo = sh
-            .cmd(bin.join("cargo"))
-            .env("RUSTC", bin.join("rustc"))
-            .env("RUSTDOC", bin.join("rustdoc"));
-        (cargo, target_dir(sh).join("conda"))
-    };
+    if !sh.path_exists(libraries) {
+        cmd!(sh, "rustup target add {target}")
+            .run()
+            .with_context(|| format!("this task needs Rust's standard library for {target}"))?;
+    }
     // What is shipped holds no path of the machine that built it.
     let sources = sh
         .read_dir(home(sh, "CARGO_HOME", ".cargo")?.join("registry/src"))
@@ -69,13 +53,9 @@ pub fn cargo_for<'a>(
         .map(|flag| flag.to_string())
         .chain(remaps)
         .collect();
-    let cargo = cargo
-        .args([verb, "--locked", "--target", target, "--target-dir"])
-        .arg(&dir);
-    Ok((
-        cargo.env("CARGO_ENCODED_RUSTFLAGS", rustflags.join("\x1f")),
-        dir.join(target),
-    ))
+    let cargo = cmd!(sh, "cargo {verb} --locked --target {target}")
+        .env("CARGO_ENCODED_RUSTFLAGS", rustflags.join("\x1f"));
+    Ok((cargo, target_dir(sh).join(target)))
 }
 
 /// The folder with `wasm-bindgen` and its test runner. A debug build installs five times as fast.
@@ -113,7 +93,7 @@ pub fn node_modules(sh: &Shell) -> Result<()> {
     if installed < modified("package-lock.json") {
         cmd!(sh, "npm ci --ignore-scripts --include=dev")
             .run()
-            .context("this task needs Node 20 or later, with npm")?;
+            .context("this task needs Node 26 or later, with npm")?;
     }
     Ok(())
 }

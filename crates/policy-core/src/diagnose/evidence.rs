@@ -63,7 +63,7 @@ impl Evidence {
 
     pub(crate) fn of_text(text: &str) -> Self {
         let mut evidence = Self::default();
-        match parse_reply(text.strip_prefix("data:").unwrap_or(text)) {
+        match parse_reply(text.trim_prefix("data:")) {
             Ok(json) => evidence.gather("", &json, true),
             Err(_) if text.starts_with('<') => append(&mut evidence.page, text),
             Err(_) => append(&mut evidence.prose, text),

@@ -32,7 +32,7 @@ names! {
     }
 }
 
-/// LiteLLM with no database answers a request that has no key with a bare 500.
+/// LiteLLM 1.108 with no database answers a request that has no key with a bare 500.
 const KEY_MAY_BE_WANTED: &str = "No key was sent, and some gateways fail so without one: if this one wants a key, name its variable in {apiKeyEnv}.";
 /// Options that a program or a file gives inside `policy`.
 const POLICY_FIELDS: [&str; 2] = ["deadline", "attemptTimeout"];

@@ -76,7 +76,7 @@ impl Conversation {
         }
         let result = format!("{TOOL_RESULT_VALUE} degrees Celsius and sunny");
         let hand_back = |turn| client.api.dialect().hand_back(turn, &result);
-        self.later_turns = response.turn.as_ref().map(hand_back).unwrap_or_default();
+        self.later_turns = response.turn.as_ref().map_or_default(hand_back);
         self.step = StepName::ToolResult;
         Next::Request
     }

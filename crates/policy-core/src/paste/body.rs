@@ -95,7 +95,7 @@ pub fn own_text_length(line: &str) -> usize {
     if line.trim_start().starts_with('"') {
         return line.len();
     }
-    let json = line.strip_prefix("data:").unwrap_or(line);
+    let json = line.trim_prefix("data:");
     json_length(json).map_or(0, |length| line.len() - json.len() + length)
 }
 

@@ -164,7 +164,7 @@ impl Transcript {
     fn conclude(mut self) -> Result<Pasted, InputError> {
         if let Some(status) = self.refused_tunnel() {
             return Ok(Pasted {
-                headers: self.head.map(|head| head.headers).unwrap_or_default(),
+                headers: self.head.map_or_default(|head| head.headers),
                 ..Pasted::of_refused_tunnel(status)
             });
         }

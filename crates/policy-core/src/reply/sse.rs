@@ -85,7 +85,7 @@ impl Decoder {
     fn read_line(&mut self) {
         let line = String::from_utf8_lossy(&self.line);
         let (field, value) = line.split_once(':').unwrap_or((&line, ""));
-        let value = value.strip_prefix(' ').unwrap_or(value);
+        let value = value.trim_prefix(' ');
         match field {
             "data" => self.block.add_data(value),
             "event" => value.trim().clone_into(&mut self.block.name),

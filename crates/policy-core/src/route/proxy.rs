@@ -73,7 +73,7 @@ fn exempts(entry: &str, url: &Url) -> bool {
     let entry = match entry.parse::<IpAddr>() {
         // The last group of an IPv6 address is no port.
         Ok(_) => entry,
-        Err(_) => entry.strip_suffix(&port).unwrap_or(entry),
+        Err(_) => entry.trim_suffix(&port),
     };
     if let Some(address) = url.address() {
         let entry = entry.replace(['[', ']'], "");

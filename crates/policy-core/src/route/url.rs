@@ -126,7 +126,7 @@ impl Url {
             return Err(refusal(ParseError::InvalidPort));
         }
         let host = url.host_str().unwrap_or_default();
-        let mut labels = host.strip_suffix('.').unwrap_or(host).split('.');
+        let mut labels = host.trim_suffix('.').split('.');
         // The parser reads `1.2.3` as 1.2.0.3, where a key must not go for a slip of the hand.
         let is_as_written = host.starts_with('[')
             || text

@@ -180,7 +180,7 @@ impl Simulator {
             (Some(failure), _) => machine.handle_fault(now, failure),
             (None, Some(_)) => machine.handle_end(now),
             (None, None) => {
-                let response = machine.reading().map(healthy).unwrap_or_default();
+                let response = machine.reading().map_or_default(healthy);
                 machine.handle_response(now, response);
             }
         }

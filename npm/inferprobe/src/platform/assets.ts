@@ -2,7 +2,7 @@
 import { builtin } from "./builtin.js";
 
 export function locate(name: string): string {
-  return builtin("node:url").fileURLToPath(new URL(name, import.meta.url));
+  return builtin("node:path").join(import.meta.dirname, name);
 }
 
 export function wasmBytes(): Uint8Array {

@@ -11,7 +11,7 @@ const FAULTS: [RegExp, Fault][] = [
   [/^(ETIMEDOUT|UND_ERR_CONNECT_TIMEOUT)$/, "connect_timeout"],
   [/TIMEOUT/, "timeout"],
   [/^(ECONNRESET|ECONNABORTED|EPIPE|UND_ERR_SOCKET)$/, "lost"],
-  [/^HPE_/, "not_http"],
+  [/^(HPE_|HTTPParserError$)/, "not_http"],
   [/^Z_BUF_ERROR$/, "truncated"],
   [/^Z_/, "bad_encoding"],
   [/ALERT_\w*(CERTIFICATE|UNKNOWN_CA)/, "client_certificate"],
@@ -28,7 +28,8 @@ const FAULTS: [RegExp, Fault][] = [
 export function faultOf(error: unknown): Fault {
   // With several addresses, Node gives an error for each.
   const errors = error instanceof AggregateError ? error.errors : [error];
-  const codes = errors.map((each) => String(each?.code));
+  // The parser of Node's fetch gives its errors only a name.
+  const codes = errors.map((each) => String(each?.code ?? each?.name));
   const row = FAULTS.find(([pattern]) => codes.some((code) => pattern.test(code)));
   return row?.[1] ?? "other";
 }

@@ -84,8 +84,11 @@ class SocketExchange implements Exchange, ConnectionListener {
   refused({ statusCode, rawHeaders }: IncomingMessage, socket: Socket): void {
     const lines = rawHeaders.map((text, index) => (index % 2 === 0 ? `${text}: ` : `${text}\r\n`));
     socket.unshift(Buffer.from(`HTTP/1.1 ${statusCode} \r\n${lines.join("")}\r\n`, "latin1"));
-    const nowhere = new (builtin("node:stream").Writable)({ write: (_bytes, _encoding, done) => done() });
-    this.#ask(builtin("node:stream").Duplex.from({ readable: socket, writable: nowhere }), {}, true).end();
+    const { Duplex, Writable } = builtin("node:stream");
+    const nowhere = new Writable({ write: (_bytes, _encoding, done) => done() });
+    // @ts-expect-error: Node takes a pair of its own streams too, and its types know only the web's.
+    const replay = Duplex.from({ readable: socket, writable: nowhere });
+    this.#ask(replay, {}, true).end();
   }
 
   failed(error: NodeJS.ErrnoException): void {

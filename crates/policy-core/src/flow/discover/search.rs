@@ -132,7 +132,7 @@ impl Search {
         let is_upstreams = problem
             .reason
             .is_some_and(|reason| reason.fix() == Fix::Server);
-        // LiteLLM answers 500 where it finds no key, as it does in a header that it does not read.
+        // LiteLLM 1.108 answers 500 where it finds no key, as it does in a header that it does not read.
         let found_no_key =
             problem.status == Some(500) && self.refusals > 0 && self.accepted.is_none();
         if !(problem.cause == Cause::AuthFailed && !is_upstreams || found_no_key) {

@@ -76,9 +76,7 @@ impl Endpoint {
         };
         let base_path = match &*self.api {
             // For these two OpenClaw takes a base with or without the version.
-            MESSAGES | OLLAMA => {
-                [url.path().strip_suffix("/v1").unwrap_or(url.path()), "/v1"].concat()
-            }
+            MESSAGES | OLLAMA => [url.path().trim_suffix("/v1"), "/v1"].concat(),
             _ => url.path().to_owned(),
         };
         url.origin() == target.route.origin && base_path == target.base_path(target.api(), model)
