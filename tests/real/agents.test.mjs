@@ -93,7 +93,7 @@ test("llama.cpp's Responses stream breaks every client, and its defect is named"
       baseURL: `${server.origin}/v1`,
       apiKey: KEY,
     });
-    assert.match(error, /not iterable|list indices|validation failed/);
+    assert.match(error, /missing output|not iterable|list indices|validation failed/);
   }
 
   const asAgent = { api: "responses", agent: true, minContext: 0 };

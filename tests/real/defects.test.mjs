@@ -4,6 +4,8 @@
 //   none             ready, with no defect           ready
 //   one or two       ready with a defect, or fails   fails
 //   all three        fails                           fails
+//
+// A client is broken if either of its releases is, but counts towards all three only if both are.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { cli, jsonLines } from "../support/cli.mjs";
@@ -20,7 +22,7 @@ const PROBES = {
   agent: { agent: true, minContext: 0 },
 };
 
-/** Gives each variant `broken`, the names of the clients that do not get through its two turns. */
+/** Gives each variant `broken`, the names of the clients that do not get through its two turns, and `breaksAll`. */
 async function playToClients(variants) {
   for (const variant of variants) variant.broken = [];
   const play = async ([name, client]) => {
@@ -32,7 +34,9 @@ async function playToClients(variants) {
       client.stop();
     }
   };
-  await Promise.all(Object.entries(startClients()).map(play));
+  const clients = Object.entries(startClients());
+  await Promise.all(clients.map(play));
+  for (const variant of variants) variant.breaksAll = variant.broken.length === clients.length;
 }
 
 /** Gives each variant `reports`, with one for each of `PROBES`. */
@@ -76,12 +80,12 @@ const NOTICES = ["model_differs", "unexpected_answer", "tool_result_unused"];
 const defectsOf = (report) => report.warnings.filter((warning) => !NOTICES.includes(warning));
 
 /** How our verdicts on a variant stand to the table: "agrees", "stricter", "late" or "passes". */
-function standing({ broken, reports: { text, call, agent } }) {
+function standing({ broken, breaksAll, reports: { text, call, agent } }) {
   const fails = !isReady(text) || !isReady(call);
   const objects = fails || [text, call].flatMap(defectsOf).length > 0;
   if (broken.length === 0) return objects || !isReady(agent) ? "stricter" : "agrees";
   if (isReady(agent)) return "passes";
-  const isCaught = broken.length === 3 ? fails : objects;
+  const isCaught = breaksAll ? fails : objects;
   return isCaught ? "agrees" : "late";
 }
 
@@ -111,8 +115,8 @@ test("every client completes the healthy streams", (t) => {
     sound.map(({ broken }) => broken),
     [[], [], [], [], [], []],
   );
-  const counts = [0, 1, 2, 3].map((count) => variants.filter(({ broken }) => broken.length === count).length);
-  t.diagnostic(`${variants.length} variants, of which ${counts.join(", ")} break 0, 1, 2 and 3 clients`);
+  const breaking = variants.filter(({ broken }) => broken.length > 0);
+  t.diagnostic(`${variants.length} variants, of which ${breaking.length} break a client`);
 });
 
 test("--agent passes no variant that breaks a client", () => expectOnly("passes", []));

@@ -2,13 +2,12 @@
 
 /** These break no client, and get a warning all the same. */
 export const STRICTER = [
+  // Python's `openai` fails on this in 3.77, and no longer in 3.80.
+  /^chat.*: call's later pieces have a null id and type$/,
   // Every client reads on after `response.completed`; to us the call was never closed.
   /^responses: last response.output_item.done of function_call after the next event$/,
-  // The clients happen to take an index that is text, a part that is a list, or a call's id that is a number.
-  /^responses.*: mistyped (output_index|content_index|summary_index|part|response.output.\d.call_id) /,
-  // A blank value points away from the item, in an event that no client depends on.
-  /^responses.*: blank item_id in response.(function_call_arguments.delta|reasoning_summary_part.added)$/,
-  /^responses with reasoning: blank output_index in response.content_part.done$/,
+  // The clients happen to take a part that is a list.
+  /^responses.*: mistyped part /,
 ];
 
 /** Without `--agent` these pass, at most with a warning. */

@@ -2,7 +2,6 @@
 //
 // As a program, `node official.mjs API MODEL` takes its base URL and key from the vendor's own variables,
 // prints the call and the closing text as JSON, and fails if the client does.
-import { pathToFileURL } from "node:url";
 import { QUESTION, RESULT, TOOL } from "./task.mjs";
 
 const question = { role: "user", content: QUESTION };
@@ -75,7 +74,7 @@ async function messages(model, settings) {
 /** Resolves with `{ calls: [{ id, name, input }], text }`. `settings` are the client's own, such as `baseURL`. */
 export const twoTurns = (api, model, settings) => ({ chat, responses, messages })[api](model, settings);
 
-if (import.meta.url === pathToFileURL(process.argv[1]).href) {
+if (import.meta.main) {
   const [api, model] = process.argv.slice(2);
   console.log(JSON.stringify(await twoTurns(api, model)));
 }

@@ -1,13 +1,13 @@
 // The three reference clients, each a process that stays up for all of a test file's jobs.
+// Node's and Vercel's also run in their previous major release, which many agents still use.
 import { spawn } from "node:child_process";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { fileURLToPath } from "node:url";
 import { cacheDir } from "../../support/paths.mjs";
 import { cleanEnv } from "../../support/run.mjs";
 import { TOOL } from "./task.mjs";
 
-const here = fileURLToPath(new URL(".", import.meta.url));
+const here = import.meta.dirname;
 
 function worker(command, ...args) {
   const child = spawn(command, args, { cwd: here, env: cleanEnv(), stdio: ["pipe", "pipe", "inherit"] });
@@ -16,7 +16,7 @@ function worker(command, ...args) {
     async run(job) {
       child.stdin.write(`${JSON.stringify(job)}\n`);
       const { value, done } = await lines.next();
-      if (done) throw new Error(`${args.at(-1)} ended; tests/real/setup.sh installs what it needs`);
+      if (done) throw new Error(`${args.join(" ")} ended; tests/real/setup.sh installs what it needs`);
       return JSON.parse(value);
     },
     stop: () => child.stdin.end(),
@@ -28,6 +28,8 @@ export const startClients = () => ({
   node: worker(process.execPath, "worker.mjs", "./official.mjs"),
   python: worker(join(cacheDir, "clients/bin/python"), "official.py"),
   vercel: worker(process.execPath, "worker.mjs", "./vercel.mjs"),
+  "previous node": worker(process.execPath, "worker.mjs", "./official.mjs", "--previous"),
+  "previous vercel": worker(process.execPath, "worker.mjs", "./vercel.mjs", "--previous"),
 });
 
 /** Whether a client got through: it had calls that it could run and answer, and then some text. */

@@ -86,7 +86,7 @@ defects! {
         => "Anthropic's Node and Python clients pass over them all. The server or gateway must put an `event:` line before each `data:` line.",
     AnswerNotStreamed = "answer_not_streamed" (Fails): "The answer is only in the closing event."
         => "Vercel's AI SDK, and any agent that reads deltas, sees no answer. The server must stream its items and their deltas.",
-    ResponseLabels = "response_labels" (Warns): "`response.created` lacks the `id`, `model` or `created_at`."
+    ResponseLabels = "response_labels" (Warns): "`response.created` or `response.in_progress` lacks the `id`, `model` or `created_at`."
         => "Vercel's AI SDK fails on it. The server must send all three, with created_at as a number.",
     OutputMissing = "output_missing" (Warns): "A response lacks its `output` or `content` list, or the closing event lacks what was streamed."
         => "The official Node and Python stream helpers fail or end with no answer. The server must open with an empty list, and repeat every item in response.completed.",

@@ -6,7 +6,7 @@
 use dyn_clone::DynClone;
 use serde_json::Value;
 
-use super::clients::{Clients, Finding, Framing};
+use super::clients::{Clients, Finding, Framing, NOBODY};
 use crate::diagnose::Defect;
 
 /// The most that is kept of one stream. A reply within the token cap is a small part of it.
@@ -65,7 +65,7 @@ pub(crate) struct Notes {
 
 impl Notes {
     pub fn defect(&mut self, defect: Defect, breaks: Clients) {
-        if breaks.count() == 0 {
+        if breaks == NOBODY {
             return;
         }
         match self

@@ -17,10 +17,14 @@ pub(crate) const PYTHON: Clients = Clients(0b010);
 pub(crate) const VERCEL: Clients = Clients(0b100);
 pub(crate) const OFFICIAL: Clients = Clients(NODE.0 | PYTHON.0);
 pub(crate) const EVERYONE: Clients = Clients(OFFICIAL.0 | VERCEL.0);
+/// Some client in its newest major release, while the one before may cope. Agents run on both,
+/// so this is a defect, but it never counts towards `EVERYONE`.
+pub(crate) const NEWEST: Clients = Clients(0b1000);
 
 impl Clients {
+    /// How many of the three clients.
     pub fn count(self) -> u32 {
-        self.0.count_ones()
+        (self.0 & EVERYONE.0).count_ones()
     }
 }
 

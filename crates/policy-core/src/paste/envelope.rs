@@ -54,7 +54,8 @@ fn inspected(lines: &[String], name: &str) -> Option<Value> {
 
 /// OpenAI's client keeps the body's `error` field, and Anthropic's the whole body.
 pub fn inspected_error(lines: &[String]) -> Option<String> {
-    let error = inspected(lines, "error")?;
+    // Node cuts a body that is a list short, and the error's message has all of it.
+    let error = inspected(lines, "error").filter(|error| !error.is_array())?;
     let is_whole = error.get("error").is_some();
     Some(
         if is_whole {

@@ -230,6 +230,12 @@ mod tests {
     }
 
     #[test]
+    fn a_list_that_node_cut_short_is_read_from_the_message() {
+        let text = "Error: 400 [{\"error\":{\"code\":7}}]\n  error: [ { error: [Object] } ]\n}";
+        assert_eq!(body_of(text)[0]["error"]["code"], 7);
+    }
+
+    #[test]
     fn the_last_failure_of_a_log_counts() {
         let refused = "10:01 Connection error. ECONNREFUSED";
         assert_eq!(

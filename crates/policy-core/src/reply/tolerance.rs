@@ -30,7 +30,7 @@ impl Expectation {
             .filter(|found| found.defect != Defect::ResponseLabels);
         let broken = weighty.fold(NOBODY, |broken, found| broken | found.breaks);
         let worst = counted.rev().max_by_key(|found| found.breaks.count())?;
-        (self.strict || broken == EVERYONE).then_some(worst.defect)
+        (self.strict || broken.count() == EVERYONE.count()).then_some(worst.defect)
     }
 }
 
@@ -41,7 +41,7 @@ mod tests {
     use crate::{
         dialect::{
             Api,
-            clients::{NODE, OFFICIAL, PYTHON, VERCEL},
+            clients::{NEWEST, NODE, OFFICIAL, PYTHON, VERCEL},
         },
         reply::Wanted,
     };
@@ -87,6 +87,20 @@ mod tests {
             lenient().failing(&[NO_FINISH, NO_INDEX]),
             Some(Defect::CallIndex)
         );
+    }
+
+    #[test]
+    fn a_defect_of_the_newest_releases_alone_fails_only_an_agent() {
+        let newest = Finding {
+            defect: Defect::EventFields,
+            breaks: NEWEST,
+        };
+        assert_eq!(lenient().failing(&[newest, NO_ID, NO_FINISH]), None);
+        let agent = Expectation {
+            strict: true,
+            ..lenient()
+        };
+        assert_eq!(agent.failing(&[newest]), Some(Defect::EventFields));
     }
 
     #[test]

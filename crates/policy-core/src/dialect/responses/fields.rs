@@ -2,11 +2,12 @@
 
 use serde_json::Value;
 
+use super::address;
 use crate::{
     diagnose::Defect,
     dialect::{
         Notes,
-        clients::{Clients, NODE, OFFICIAL, PYTHON, VERCEL},
+        clients::{Clients, NEWEST, NODE, OFFICIAL, PYTHON, VERCEL},
         optional::{Optional, are_right, is_absent_or},
     },
     json::{Fields, parse_reply},
@@ -107,11 +108,15 @@ pub(super) fn check_event(event: &Value, notes: &mut Notes) {
 /// Checks the response in `response.created` or a later event of its kind.
 pub(super) fn check_response(kind: &str, response: &Value, notes: &mut Notes) {
     notes.require(response["output"].is_array(), Defect::OutputMissing, NODE);
-    if kind == "created" {
+    for item in response.list("output") {
+        address::check_item(item, notes);
+    }
+    if matches!(kind, "created" | "in_progress") {
         let is_labelled = response["id"].is_string()
             && response["model"].is_string()
             && response["created_at"].is_number();
-        notes.require(is_labelled, Defect::ResponseLabels, VERCEL);
+        let breaks = if kind == "created" { VERCEL } else { NEWEST };
+        notes.require(is_labelled, Defect::ResponseLabels, breaks);
     }
     if matches!(kind, "created" | "completed" | "incomplete") {
         notes.require(response.is_object(), Defect::OutputMissing, PYTHON | VERCEL);
@@ -162,6 +167,7 @@ pub(super) fn check_done(item: &Value, notes: &mut Notes) {
 
 fn check_item(item: &Value, notes: &mut Notes) {
     notes.require(item.is_object(), Defect::ItemFields, NODE);
+    address::check_item(item, notes);
     let kind = item.text("type");
     if matches!(kind, "" | "message" | "reasoning" | "function_call") {
         notes.require(

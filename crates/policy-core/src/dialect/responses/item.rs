@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::fields;
+use super::{address, fields};
 use crate::{
     diagnose::Defect,
     dialect::{
@@ -67,15 +67,25 @@ impl Item {
         self.is_done && other.is_done && self.index != other.index && self.is_same_as(&other.fields)
     }
 
+    /// Whether the two have one id, whatever their types.
+    pub fn shares_id_with(&self, other: &Self) -> bool {
+        let id = self.fields.text("id");
+        !id.is_empty() && id == other.fields.text("id")
+    }
+
     pub fn has_id_of(&self, other: &Value) -> bool {
         self.fields["id"] == other["id"] || self.fields["id"].is_null()
     }
 
     pub fn apply(&mut self, kind: &str, event: &Value, notes: &mut Notes) {
+        if kind != "output_item.done" {
+            address::check_event(kind, event, &self.fields, notes);
+        }
         self.check_part_is_sound(kind, event, notes);
         let delta = event.text("delta");
         match kind {
             "content_part.added" => {
+                address::check_is_next(event, "content_index", self.parts, notes);
                 self.parts += 1;
                 if self.kind() == "message" {
                     fields::check_part(&event["part"], notes);
@@ -100,7 +110,6 @@ impl Item {
                     Defect::ItemFields,
                     PYTHON,
                 );
-                self.check_call_is_named(&event["item_id"], notes);
                 notes.answer(&mut self.fields["arguments"], delta);
             }
             "function_call_arguments.done" => {
@@ -111,6 +120,7 @@ impl Item {
                 self.check_part_index(event, NODE, notes);
             }
             "reasoning_summary_part.added" => {
+                address::check_is_next(event, "summary_index", self.summaries, notes);
                 self.summaries += 1;
                 notes.require(self.added["summary"].is_array(), Defect::ItemFields, NODE);
                 self.check_is_open(&event["item_id"], notes);
@@ -169,13 +179,6 @@ impl Item {
             VERCEL,
         );
         notes.require(!self.is_done, Defect::EventTooLate, VERCEL);
-    }
-
-    /// No client looks a call up by this id, but a server that changes it here changes it for text too.
-    fn check_call_is_named(&self, id: &Value, notes: &mut Notes) {
-        let is_comparable = id.is_string() && self.added["id"].is_string();
-        let is_its_own = self.added["id"] == *id || self.added["call_id"] == *id;
-        notes.require(!is_comparable || is_its_own, Defect::IdChanges, VERCEL);
     }
 
     fn close(&mut self, done: &Value, notes: &mut Notes) {

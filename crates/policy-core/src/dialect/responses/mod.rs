@@ -1,5 +1,6 @@
 //! OpenAI Responses.
 
+mod address;
 mod closing;
 mod fields;
 mod item;

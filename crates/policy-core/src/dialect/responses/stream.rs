@@ -6,6 +6,7 @@
 use serde_json::{Value, json};
 
 use super::{
+    address,
     closing::{check_final_output, has_text, is_call, is_text},
     fields::{self, kind_of},
     item::Item,
@@ -15,7 +16,7 @@ use crate::{
     dialect::{
         Assembler, Event, Notes, StreamState,
         assembly::{index_in, object},
-        clients::{EVERYONE, Framing, NOBODY, NODE, OFFICIAL, PYTHON, VERCEL},
+        clients::{EVERYONE, Framing, NEWEST, NOBODY, NODE, OFFICIAL, PYTHON, VERCEL},
     },
     json::Fields,
 };
@@ -159,6 +160,9 @@ impl Assembly {
             };
             notes.defect(defect, PYTHON);
         }
+        address::check_is_next(event.json, "output_index", self.items.len(), notes);
+        let is_new = !self.items.iter().any(|known| known.shares_id_with(&item));
+        notes.require(is_new, Defect::IdChanges, NEWEST);
         self.items.push(item);
     }
 
@@ -195,8 +199,6 @@ impl Assembly {
                 Defect::EventFields,
                 PYTHON,
             );
-            let is_in_place = added_under.is_none() || self.items[index].index == Some(index);
-            notes.require(is_in_place, Defect::ItemIndex, NODE);
             return added_under.or(Some(index));
         }
         if added_under.is_some() {

@@ -7,7 +7,7 @@ use crate::{
     diagnose::Defect,
     dialect::{
         assembly::{assemble, feed},
-        clients::{Clients, NOBODY, NODE, OFFICIAL, PYTHON, VERCEL},
+        clients::{Clients, NEWEST, NOBODY, NODE, OFFICIAL, PYTHON, VERCEL},
     },
 };
 
@@ -73,7 +73,9 @@ fn item_event(kind: &str, index: Option<usize>, item: Value) -> Value {
 
 fn part_event(kind: &str, index: Option<usize>) -> Value {
     let part = &message()["content"][0];
-    json!({ "type": format!("response.{kind}"), "output_index": index, "content_index": 0, "part": part })
+    json!({
+        "type": format!("response.{kind}"), "item_id": "m", "output_index": index, "content_index": 0, "part": part,
+    })
 }
 
 fn message() -> Value {
@@ -94,8 +96,11 @@ fn python_needs_an_index_only_in_the_events_that_it_reads() {
     };
     assert_eq!(broken(Some(0), "output_text.done", None), OFFICIAL);
     assert_eq!(broken(Some(0), "content_part.done", None), NODE);
-    assert_eq!(broken(None, "output_text.done", Some(0)), PYTHON | VERCEL);
-    assert_eq!(broken(None, "content_part.done", Some(0)), VERCEL);
+    assert_eq!(
+        broken(None, "output_text.done", Some(0)),
+        PYTHON | VERCEL | NEWEST
+    );
+    assert_eq!(broken(None, "content_part.done", Some(0)), VERCEL | NEWEST);
 }
 
 #[test]
